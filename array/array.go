@@ -6,6 +6,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/fftdrift/fftdrift/internal/bulk"
 	"github.com/fftdrift/fftdrift/internal/vector"
 	"github.com/x448/float16"
 )
@@ -22,7 +23,7 @@ type Array struct {
 // New returns an array of zeros.
 func New(p Precision, isComplex bool, shape ...int) Array {
 	a := Array{Precision: p, Complex: isComplex, Shape: shape}
-	a.Data = make([]byte, Count(shape)*a.ElementSize())
+	a.Data = bulk.Make[byte](Count(shape) * a.ElementSize())
 	return a
 }
 
@@ -136,8 +137,8 @@ func (a Array) Store(src []float64, first int) {
 
 // Floats returns every real number of a, widened into a new slice.
 func (a Array) Floats() []float64 {
-	values := make([]float64, a.Len()*Parts(a.Complex))
-	a.Load(values, 0)
+	values := bulk.Make[float64](a.Len() * Parts(a.Complex))
+	bulk.Each(len(values), 8, func(from, to int) { a.Load(values[from:to], from) })
 	return values
 }
 

@@ -1,5 +1,7 @@
 package array
 
+import "github.com/fftdrift/fftdrift/internal/bulk"
+
 // Exact is a row-major array held more precisely than the results it is compared with.
 // Real number i is Hi[i] + Lo[i], and a complex element is two real numbers in a row.
 // Lo is nil where float64 is precise enough.
@@ -13,7 +15,7 @@ type Exact struct {
 func (a Array) Exact() Exact {
 	e := Exact{Complex: a.Complex, Shape: a.Shape, Hi: a.Floats()}
 	if a.Precision == F64 {
-		e.Lo = make([]float64, len(e.Hi))
+		e.Lo = bulk.Make[float64](len(e.Hi))
 	}
 	return e
 }

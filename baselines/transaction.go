@@ -26,6 +26,8 @@ type Transaction struct {
 	lock     *flock.Flock
 	newStore bool
 	staged   sync.Map // object → struct{}
+	// syncing flushes many files at once, which lets the file system share its journal writes.
+	syncing errgroup.Group
 }
 
 func (tx *Transaction) path(o object) string { return filepath.Join(tx.dir, o.staged()) }
@@ -42,6 +44,7 @@ func (s *Store) Begin() (*Transaction, error) {
 	_, err := os.Stat(s.dir)
 	tx := &Transaction{store: s, dir: filepath.Join(s.dir, incomingDir, rand.Text()), newStore: errors.Is(err, fs.ErrNotExist)}
 	tx.lock = transactionLock(tx.dir)
+	tx.syncing.SetLimit(32)
 	s.sweep()
 	// The writer that made a new store may be removing its empty folders.
 	for range 3 {
@@ -87,6 +90,7 @@ func (tx *Transaction) put(o object, data []byte) error {
 		tx.staged.Delete(o)
 		return tx.store.cannotWrite(err)
 	}
+	tx.syncing.Go(func() error { return atomicfile.Sync(tx.path(o)) })
 	return nil
 }
 
@@ -98,7 +102,7 @@ func (tx *Transaction) Commit(runs ...*Run) error {
 			return err
 		}
 	}
-	if err := tx.sync(); err != nil {
+	if err := tx.syncing.Wait(); err != nil {
 		return tx.store.cannotWrite(err)
 	}
 	return tx.store.locked(func() error {
@@ -147,16 +151,6 @@ func (tx *Transaction) fresh() (objects []object) {
 		}
 	}
 	return objects
-}
-
-// sync flushes many files at once, which lets the file system share its journal writes.
-func (tx *Transaction) sync() error {
-	var tasks errgroup.Group
-	tasks.SetLimit(32)
-	for _, o := range tx.fresh() {
-		tasks.Go(func() error { return atomicfile.Sync(tx.path(o)) })
-	}
-	return tasks.Wait()
 }
 
 func (tx *Transaction) moveIn(runs []*Run) error {
@@ -211,6 +205,7 @@ func (s *Store) mark() error {
 
 // Discard removes what was not committed, and the store's folder if that was all it held.
 func (tx *Transaction) Discard() {
+	_ = tx.syncing.Wait() // Windows removes no file that is open.
 	tx.lock.Close()
 	os.RemoveAll(tx.dir)
 	if tx.newStore {

@@ -31,10 +31,8 @@ func TestTightEmbedsAreRefusedExactlyWhenOutputsMeet(t *testing.T) {
 			Out: model.Placement{Embed: []int{0, some(4), some(4)}, Stride: some(3), Dist: some(20)},
 		}
 		out, places := c.Plans()[0].Out, map[int]bool{}
-		for offset, length := range out.Runs() {
-			for i := range length {
-				places[offset+i] = true
-			}
+		for offset := range out.Offsets() {
+			places[offset] = true
 		}
 		if _, err := c.Canonical(); err == nil || out.Nests() {
 			require.Equal(t, len(places) == out.Len(), err == nil, "%s: %v", c, err)

@@ -69,10 +69,8 @@ func TestOverlapAgreesWithCounting(t *testing.T) {
 			l := model.Layout{Placement: model.Placement{Embed: slices.Clone(shape), Stride: stride, Dist: dist}, Batch: batch, Shape: shape}
 			l.Embed[len(shape)-1] += pad
 			taken := map[int]bool{}
-			for offset, length := range l.Runs() {
-				for i := range length {
-					taken[offset+i] = true
-				}
+			for offset := range l.Offsets() {
+				taken[offset] = true
 			}
 			require.Equal(t, len(taken) < l.Len(), l.Overlaps(), "%+v", l)
 		}

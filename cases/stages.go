@@ -142,9 +142,9 @@ func answer(p model.Plan, x array.Exact) array.Exact {
 
 func weigh(x array.Exact, l model.Layout, weights []float64) {
 	parts, i := array.Parts(x.Complex), 0
-	for offset, length := range l.Runs() {
-		for j := range length * parts {
-			weight := weights[(offset+j/parts)%len(weights)]
+	for offset := range l.Offsets() {
+		weight := weights[offset%len(weights)]
+		for range parts {
 			x.Hi[i] *= weight
 			if x.Lo != nil {
 				x.Lo[i] *= weight

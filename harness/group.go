@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/cases"
 	"github.com/fftdrift/fftdrift/internal/model"
@@ -21,7 +20,7 @@ const (
 
 // group is cases that differ only in their input. One worker of each target runs them all, on one plan.
 type group struct {
-	cases   []int // places in the job
+	cases   []*queued
 	targets []*targetRun
 	weight  int64 // see [cost]
 }
@@ -30,25 +29,13 @@ type group struct {
 // there to test a plan's first use, and a pipeline has several plans.
 func sharesPlan(c cases.Case) bool { return c.Call == model.Call{API: c.API} && !c.Kind.Pipeline() }
 
-// member is a case of a group, with what all targets need of it.
-type member struct {
-	index int
-	in    array.Array
-	*measurer
-}
-
 // runGroup runs a group on some of its targets at once. Outputs are measured while later cases run.
 func (s *schedule) runGroup(ctx context.Context, g *group, together int) error {
 	members := make([]member, len(g.cases))
 	var making errgroup.Group
-	for i, index := range g.cases {
-		making.Go(func() error {
-			c := s.job.Cases[index].Case
-			in, err := c.Input(s.job.Files)
-			if err == nil {
-				members[i] = member{index, in, newMeasurer(c, in, s.job.cache())}
-				go members[i].input() // Hash it while the GPU works.
-			}
+	for i, q := range g.cases {
+		making.Go(func() (err error) {
+			members[i], err = q.take()
 			return err
 		})
 	}

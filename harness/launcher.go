@@ -64,7 +64,7 @@ type Target struct {
 
 // Probe starts a worker, and returns what it loaded or why it cannot run.
 func Probe(ctx context.Context, target Target) (wire.Hello, error) {
-	p, err := startProcess(ctx, target, new(loaded))
+	p, err := startProcess(ctx, target, new(loaded), nil)
 	if err != nil {
 		return wire.Hello{}, err
 	}

@@ -38,13 +38,13 @@ func (l Limits) withDefaults() Limits {
 	return l
 }
 
-func (l Limits) workersOn(hello wire.Hello) int {
-	if hello.Exclusive {
+func (l Limits) workersOn(room wire.Room) int {
+	if room.Exclusive {
 		return 1
 	}
 	workers := min(runtime.GOMAXPROCS(0), 16)
-	if memory := hello.Environment.GPU.Memory; memory > 0 {
-		workers = min(workers, int(memory/workerGPUBytes))
+	if room.Memory > 0 {
+		workers = min(workers, int(room.Memory/workerGPUBytes))
 	}
 	return min(max(cmp.Or(l.Workers, workers), 1), maxWorkers)
 }

@@ -18,17 +18,7 @@ import (
 // compile every kernel of a library that is older than the GPU.
 const firstPlanFactor = 10
 
-const (
-	// busyGPU is the number of workers that keep a GPU busy. More only make it switch between them.
-	busyGPU = 3
-	// compilingPlan is the least CPU time of a plan whose kernels are not in the JIT cache.
-	compilingPlan = 15 * time.Millisecond
-	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
-	contextStall = 150 * time.Millisecond
-)
-
-// pool is the workers of one target. It starts with one, and grows while the work ahead is
-// worth a start: planning with a cold JIT cache is slow, and only processes share it out.
+// pool is the workers of one target. It starts with one, and grows while the work ahead is worth a start.
 type pool struct {
 	target Target
 	limits Limits
@@ -37,48 +27,47 @@ type pool struct {
 	// idle holds the workers that are free, and nil for each that has to be started again.
 	idle     chan *process
 	starting sync.WaitGroup
-	startup  time.Duration
-	// grow starts a worker in the context of the whole wave, since it outlasts the case that asks for it.
-	grow func() (*process, error)
+	// startNew starts a worker in the context of the whole wave, since it outlasts the case that asks for it.
+	startNew func() (*process, error)
 
 	mu        sync.Mutex
 	size      int
-	most      int
-	pools     int           // that run at once, and so may all start a worker
-	gpuLimit  int           // the size past which only compiling goes faster
-	ahead     int           // cases not yet run
-	pace      time.Duration // the recent time of a case
-	compiling time.Duration // the part of that in which the driver compiled
+	growth    growth
 	firstPlan time.Duration // the slowest of any worker, or 0 before one has ended
 }
 
-func openPool(ctx context.Context, target Target, limits Limits) (*pool, error) {
+func newPool(ctx context.Context, target Target, limits Limits) *pool {
+	p := &pool{target: target, limits: limits, loaded: new(loaded), idle: make(chan *process, maxWorkers), size: 1}
+	p.startNew = func() (*process, error) { return p.start(ctx) }
+	return p
+}
+
+// open starts the first worker. It calls found, which may be nil, as soon as that has found its device.
+func (p *pool) open(ctx context.Context, found func(wire.Room)) error {
 	start := time.Now()
-	first, err := startProcess(ctx, target, new(loaded))
+	first, err := startProcess(ctx, p.target, p.loaded, found)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", target.Name, err)
+		return fmt.Errorf("%s: %w", p.target.Name, err)
 	}
-	p := &pool{target: target, limits: limits, hello: first.hello, idle: make(chan *process, maxWorkers), size: 1, most: 1}
-	p.loaded = first.loaded
-	p.startup, p.grow = time.Since(start), func() (*process, error) { return p.start(ctx) }
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hello, p.growth.startup = first.hello, time.Since(start)
 	p.idle <- first
-	return p, nil
+	return nil
 }
 
 // expect tells the pool how much work there is, and how many pools share the workers.
 func (p *pool) expect(cases, workers, pools int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ahead, p.pools, p.most = cases, pools, max(workers/pools, p.size)
-	p.gpuLimit = busyGPU / pools
-	if p.hello.Devices == 0 {
-		p.gpuLimit = p.most // On the CPU, workers do not wait for each other.
-	}
+	g := &p.growth
+	g.ahead, g.pools, g.onGPU = cases, pools, p.hello.Devices > 0
+	g.most = workers / pools
 }
 
 // start starts another worker, and makes sure that it found what the first did.
 func (p *pool) start(ctx context.Context) (*process, error) {
-	w, err := startProcess(ctx, p.target, p.loaded)
+	w, err := startProcess(ctx, p.target, p.loaded, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: starting a worker again: %w", p.target.Name, err)
 	}
@@ -137,9 +126,7 @@ func (p *pool) runOn(ctx context.Context, w **process, c cases.Case, keep bool, 
 	outputs, err := c.Run(in, func(plan model.Plan, in array.Array) (array.Array, error) {
 		e, err := (*w).run(ctx, plan, keep, in, p.planLimit(*w), p.limits.Execute)
 		r.Workspace, reused, busy = max(r.Workspace, e.Workspace), e.Reused, busy+e.Busy
-		for metric, n := range e.seen.Watch {
-			r.Watch.Raise(metric, n)
-		}
+		r.Watch.RaiseAll(e.seen.Watch)
 		r.Times.Plan, r.Times.Execute = r.Times.Plan+e.Time, r.Times.Execute+e.seen.Time
 		return e.output, err
 	})
@@ -180,42 +167,35 @@ func (p *pool) planLimit(w *process) time.Duration {
 	}
 }
 
-// finished notes the times of a case. It starts another worker if the work left for each one
-// exceeds a worker's start-up time, and the time saved exceeds what the start costs the others.
+// finished notes the times of a case, and starts the workers that they call for.
 func (p *pool) finished(took, planning time.Duration, warm bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ahead--
+	p.growth.ahead--
 	if !warm {
 		p.firstPlan = max(p.firstPlan, took)
 		return
 	}
-	if planning < compilingPlan {
-		planning = 0
+	p.growth.add(took, planning)
+	p.growTo(p.growth.wanted(p.size))
+}
+
+// growTo starts workers in the background. The caller holds p.mu.
+func (p *pool) growTo(size int) {
+	for ; p.size < size; p.size++ {
+		p.starting.Go(func() {
+			w, err := p.startNew()
+			if err == nil {
+				p.idle <- w
+				return
+			}
+			// The GPU may have no room for another. If it is worse than that, the next case finds out.
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.size--
+			p.growth.most = p.size
+		})
 	}
-	p.pace, p.compiling = p.pace+(took-p.pace)/16, p.compiling+(planning-p.compiling)/16
-	shared := p.compiling
-	if p.size < p.gpuLimit {
-		shared = p.pace
-	}
-	each := shared * time.Duration(p.ahead) / time.Duration(p.size)
-	saved := each / time.Duration(p.size+1)
-	if p.size >= p.most || each < p.startup || p.hello.Devices > 0 && saved < contextStall*time.Duration(p.pools) {
-		return
-	}
-	p.size++
-	p.starting.Go(func() {
-		w, err := p.grow()
-		if err == nil {
-			p.idle <- w
-			return
-		}
-		// The GPU may have no room for another. If it is worse than that, the next case finds out.
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.size--
-		p.most = p.size
-	})
 }
 
 func (p *pool) close() {

@@ -44,7 +44,8 @@ type process struct {
 	stop     func()
 }
 
-func startProcess(ctx context.Context, target Target, all *loaded) (*process, error) {
+// startProcess returns a worker that is ready. It calls found, which may be nil, if the worker tells of its GPU before then.
+func startProcess(ctx context.Context, target Target, all *loaded, found func(wire.Room)) (*process, error) {
 	// The file outlives its folder through the two open descriptors, so not even a kill leaves it behind.
 	dir, remove, err := scratch.Dir()
 	if err != nil {
@@ -78,6 +79,12 @@ func startProcess(ctx context.Context, target Target, all *loaded) (*process, er
 	}
 	p.send(wire.Request{Open: open})
 	reply, err := p.receive(ctx, startDeadline)
+	if err == nil && reply.Found != nil {
+		if found != nil {
+			found(*reply.Found)
+		}
+		reply, err = p.receive(ctx, startDeadline)
+	}
 	if err != nil {
 		p.stop()
 		return nil, p.explainStart(err)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -18,6 +19,8 @@ type Job struct {
 	Cases   []cases.Entry
 	Files   cases.Files // for cases whose input is a user's file
 	Limits  Limits
+	// InOrder starts the cases in the order given, and not in a shuffle.
+	InOrder bool
 	// Cache, if set, is a folder in which to remember the measurements of outputs.
 	Cache string
 	// Started, if set, is called once for each target before its first case. It may return
@@ -62,14 +65,21 @@ type targetRun struct {
 
 func recordWave(ctx context.Context, job Job, first int) ([]*baselines.Run, error) {
 	ctx, cancel := context.WithCancel(ctx)
+	s := newSchedule(job)
+	starting, started := context.WithCancel(ctx)
+	var preparing sync.WaitGroup
+	preparing.Go(func() {
+		s.queue = newQueue(job)
+		headStart(starting, s.queue, s.budget/headStartShare)
+	})
 	targets, workers, err := openTargets(ctx, job, first)
+	started()
+	preparing.Wait()
 	defer func() {
 		cancel() // A worker that is still starting is not needed now.
 		var closing sync.WaitGroup
 		for _, t := range targets {
-			if t.pool != nil {
-				closing.Go(t.close)
-			}
+			closing.Go(t.close)
 		}
 		closing.Wait()
 	}()
@@ -86,7 +96,7 @@ func recordWave(ctx context.Context, job Job, first int) ([]*baselines.Run, erro
 		t.run = &baselines.Run{Results: make([]baselines.Result, len(job.Cases))}
 		t.expect(len(job.Cases)-len(t.done), workers, len(targets))
 	}
-	if err := newSchedule(job, targets).run(ctx, workers); err != nil {
+	if err := s.run(ctx, targets, workers); err != nil {
 		return nil, err
 	}
 	runs := make([]*baselines.Run, len(targets))
@@ -100,22 +110,30 @@ func recordWave(ctx context.Context, job Job, first int) ([]*baselines.Run, erro
 	return runs, nil
 }
 
-// openTargets starts one target first, since only a worker can tell how many the GPU has room for.
+// openTargets starts one worker first, since only a worker can tell how many the GPU has room for.
 func openTargets(ctx context.Context, job Job, first int) (targets []*targetRun, workers int, err error) {
-	leader, err := openPool(ctx, job.Targets[first], job.Limits)
-	if err != nil {
-		return nil, 0, err
+	add := func(index int) *targetRun {
+		targets = append(targets, &targetRun{pool: newPool(ctx, job.Targets[index], job.Limits), index: index})
+		return targets[len(targets)-1]
 	}
-	workers = job.Limits.workersOn(leader.hello)
-	targets = []*targetRun{{pool: leader, index: first}}
+	leader := add(first)
 	var opening errgroup.Group
-	for index := first + 1; index < min(first+workers, len(job.Targets)); index++ {
-		t := &targetRun{index: index}
-		targets = append(targets, t)
-		opening.Go(func() (err error) {
-			t.pool, err = openPool(ctx, job.Targets[index], job.Limits)
-			return err
-		})
+	openOthers := func(room wire.Room) {
+		workers = job.Limits.workersOn(room)
+		for index := first + 1; index < min(first+workers, len(job.Targets)); index++ {
+			t := add(index)
+			opening.Go(func() error { return t.open(ctx, nil) })
+		}
+		if len(targets) == 1 && len(job.Cases) >= longJob {
+			leader.mu.Lock()
+			defer leader.mu.Unlock()
+			leader.growTo(min(busyGPU, workers))
+		}
 	}
-	return targets, workers, opening.Wait()
+	err = leader.open(ctx, openOthers)
+	if err == nil && workers == 0 {
+		openOthers(leader.hello.Room())
+	}
+	err = cmp.Or(err, opening.Wait())
+	return targets, workers, err
 }

@@ -20,6 +20,7 @@ import (
 // exact answers, the GPU's work, and hashing and measuring, within a budget of memory.
 type schedule struct {
 	job        Job
+	queue      []*queued
 	targets    []*targetRun
 	budget     int64
 	memory     *semaphore.Weighted
@@ -27,15 +28,9 @@ type schedule struct {
 	turns      turns
 }
 
-func newSchedule(job Job, targets []*targetRun) *schedule {
-	s := &schedule{job: job, targets: targets, hostMemory: memory.Free()}
+func newSchedule(job Job) *schedule {
+	s := &schedule{job: job, hostMemory: memory.Free()}
 	s.budget = min(job.Limits.Memory, max(s.hostMemory.Bytes/2, 1))
-	for _, t := range targets {
-		if onGPU := t.hello.Environment.GPU.Memory; onGPU > 0 {
-			s.budget = min(s.budget, onGPU) // A case takes under half as much there as it does here.
-		}
-	}
-	s.memory = semaphore.NewWeighted(s.budget)
 	return s
 }
 
@@ -48,7 +43,13 @@ func cost(c cases.Case, targets int) int64 {
 // runsAlone reports whether a case reads the GPU's free memory, which any other work would change.
 func runsAlone(c cases.Case) bool { return c.Churn > 0 }
 
-func (s *schedule) run(ctx context.Context, workers int) error {
+func (s *schedule) run(ctx context.Context, targets []*targetRun, workers int) error {
+	for _, t := range targets {
+		if onGPU := t.hello.Environment.GPU.Memory; onGPU > 0 {
+			s.budget = min(s.budget, onGPU) // A case takes under half as much there as it does here.
+		}
+	}
+	s.targets, s.memory = targets, semaphore.NewWeighted(s.budget)
 	if err := s.runCases(ctx, 8*workers, false); err != nil {
 		return err
 	}
@@ -86,33 +87,30 @@ func (s *schedule) runCases(ctx context.Context, limit int, alone bool) error {
 // groups returns the cases that have to run, either alone or not, and finishes those that do not have to.
 func (s *schedule) groups(alone bool) (groups []*group, err error) {
 	open := map[string]*group{}
-	for i, entry := range s.job.Cases {
+	for _, entry := range s.queue {
 		if runsAlone(entry.Case) != alone {
 			continue
 		}
 		var targets []*targetRun
 		for _, t := range s.targets {
 			if done := t.done[entry.Name]; done != nil {
-				t.run.Results[i] = *done
+				t.run.Results[entry.index] = *done
 			} else if reason := s.tooLarge(entry.Case, t); reason == "" {
 				targets = append(targets, t)
-			} else if err := s.finish(t, i, baselines.Result{Status: model.Skipped, Detail: reason}, nil); err != nil {
+			} else if err := s.finish(t, entry.index, baselines.Result{Status: model.Skipped, Detail: reason}, nil); err != nil {
 				return nil, err
 			}
 		}
 		if len(targets) == 0 {
+			entry.input = nil // It may have been made already.
 			continue
 		}
-		key, weight := entry.Name, cost(entry.Case, len(targets))
-		if s.job.Fails != nil && sharesPlan(entry.Case) {
-			key = entry.Case.PlansKey()
-		}
-		g := open[key]
+		g, weight := open[entry.plan], cost(entry.Case, len(targets))
 		if g == nil || len(g.cases) == groupCases || g.weight+weight > s.budget/groupShare || !slices.Equal(g.targets, targets) {
 			g = &group{targets: targets}
-			open[key], groups = g, append(groups, g)
+			open[entry.plan], groups = g, append(groups, g)
 		}
-		g.cases, g.weight = append(g.cases, i), g.weight+weight
+		g.cases, g.weight = append(g.cases, entry), g.weight+weight
 	}
 	return groups, nil
 }

@@ -72,7 +72,7 @@ func timeWave(ctx context.Context, timers []*timer) (int, error) {
 		return 0, err
 	}
 	job := timers[0].job
-	size := job.Limits.workersOn(timers[0].worker.hello)
+	size := job.Limits.workersOn(timers[0].worker.hello.Room())
 	if size > len(job.Targets) {
 		size -= size % len(job.Targets) // Whole rounds keep the targets interleaved.
 	}
@@ -106,7 +106,7 @@ func timeWave(ctx context.Context, timers []*timer) (int, error) {
 
 func (t *timer) start(ctx context.Context) (err error) {
 	target := t.job.Targets[t.target]
-	t.worker, err = startProcess(ctx, target, t.loaded)
+	t.worker, err = startProcess(ctx, target, t.loaded, nil)
 	if err != nil {
 		return fmt.Errorf("%s: starting a worker to time cases: %w", target.Name, err)
 	}

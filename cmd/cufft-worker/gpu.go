@@ -35,7 +35,7 @@ func status(err error) bindings.DriverStatus {
 	}
 }
 
-func openGPU(index int) (worker.Device, error) {
+func openGPU(index int, _ func(worker.DeviceInfo)) (worker.Device, error) {
 	count, err := cu.NumDevices()
 	if err := cmp.Or(status(err).StartErr("cuDeviceGetCount"), bindings.CheckIndex(index, count)); err != nil {
 		return nil, err

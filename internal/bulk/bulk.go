@@ -1,4 +1,4 @@
-// Package bulk copies, compares and reads large arrays on several cores, since one core gets only a
+// Package bulk makes, copies, compares and reads large arrays on several cores, since one core gets only a
 // part of the memory's bandwidth.
 package bulk
 
@@ -29,13 +29,25 @@ func inParts[T any](n int, work func(from, to int) T) []T {
 	return results
 }
 
+// Each divides n items of a size in bytes, and calls work on each part.
+func Each(n, size int, work func(from, to int)) {
+	if n*size <= leastPart {
+		work(0, n)
+		return
+	}
+	inParts(n*size, func(from, to int) struct{} {
+		work(from/size, to/size)
+		return struct{}{}
+	})
+}
+
 // Copy is the built-in copy, for slices that do not overlap.
 func Copy(dst, src []byte) int {
 	n := min(len(dst), len(src))
 	if n <= leastPart {
 		return copy(dst, src)
 	}
-	inParts(n, func(from, to int) int { return copy(dst[from:to], src[from:to]) })
+	Each(n, 1, func(from, to int) { copy(dst[from:to], src[from:to]) })
 	return n
 }
 

@@ -21,6 +21,7 @@ import (
 	"sync"
 
 	"github.com/fftdrift/fftdrift/array"
+	"github.com/fftdrift/fftdrift/internal/bulk"
 )
 
 // Forward returns the complex transform with sign -1.
@@ -63,9 +64,9 @@ func run(in array.Exact, dims []int, k kind) array.Exact {
 	defer t.release()
 	t.each(2, min(batch*outSize/16, span), func(_ team, plane int) { // Clearing a large plane is work worth sharing.
 		if plane == 0 {
-			out.Hi = make([]float64, batch*outSize)
+			out.Hi = bulk.Make[float64](batch * outSize)
 		} else if precise {
-			out.Lo = make([]float64, batch*outSize)
+			out.Lo = bulk.Make[float64](batch * outSize)
 		}
 	})
 	axes := make([]*plan, len(outer))

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/fftdrift/fftdrift/internal/bulk"
 )
 
 const (
@@ -55,7 +57,7 @@ func (b *buffer) take(n int, precise bool) vec {
 		b.memory, _ = spare[class].Get().(*[]complex128)
 	}
 	if !fits() {
-		b.memory = new(make([]complex128, size))
+		b.memory = new(bulk.Make[complex128](size))
 	}
 	if precise {
 		return vec{(*b.memory)[:n], (*b.memory)[size-n : size]}

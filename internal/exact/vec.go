@@ -3,6 +3,7 @@ package exact
 import (
 	"unsafe"
 
+	"github.com/fftdrift/fftdrift/internal/bulk"
 	"github.com/fftdrift/fftdrift/internal/vector"
 )
 
@@ -16,9 +17,9 @@ type (
 )
 
 func newVec(n int, precise bool) vec {
-	v := vec{hi: make([]complex128, n)}
+	v := vec{hi: bulk.Make[complex128](n)}
 	if precise {
-		v.lo = make([]complex128, n)
+		v.lo = bulk.Make[complex128](n)
 	}
 	return v
 }

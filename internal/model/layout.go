@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/fftdrift/fftdrift/array"
-	"github.com/fftdrift/fftdrift/internal/bulk"
+	"github.com/fftdrift/fftdrift/internal/strided"
 )
 
 // Layout is one side of a [Plan]. Element (x, y, z) of member b lies
@@ -69,33 +69,62 @@ func batched(batch int, shape []int) []int {
 	return append([]int{batch}, shape...)
 }
 
-// Runs yields the offset and length of each unbroken run of elements, in the order of
-// the values.
-func (l Layout) Runs() iter.Seq2[int, int] {
-	axes, length := l.axes(), 1
-	for ; len(axes) > 0; axes = axes[:len(axes)-1] {
-		last := axes[len(axes)-1]
-		if last.step != length && last.count > 1 {
-			break
+// rowAxes returns as few axes as give the elements in the order of the values, and at least one.
+func (l Layout) rowAxes() []axis {
+	axes := []axis{{1, 1}}
+	for _, a := range l.axes() {
+		switch last := &axes[len(axes)-1]; {
+		case a.count == 1:
+		case last.count == 1 || last.step == a.count*a.step:
+			*last = axis{last.count * a.count, a.step}
+		default:
+			axes = append(axes, a)
 		}
-		length *= last.count
 	}
-	var a [MaxRank + 1]axis
-	for i := range a {
-		a[i].count = 1
-	}
-	copy(a[len(a)-len(axes):], axes)
-	return func(yield func(offset, length int) bool) {
+	return axes
+}
+
+// rows returns the offset of each row of evenly spaced elements, in the order of the values, and the rows' axis.
+func (l Layout) rows() (offsets iter.Seq[int], row axis) {
+	axes := l.rowAxes()
+	a := slices.Concat(slices.Repeat([]axis{{1, 0}}, MaxRank+1-len(axes)), axes)
+	return func(yield func(int) bool) {
 		for i := range a[0].count {
 			for j := range a[1].count {
 				for k := range a[2].count {
-					for m := range a[3].count {
-						if !yield(i*a[0].step+j*a[1].step+k*a[2].step+m*a[3].step, length) {
-							return
-						}
+					if !yield(i*a[0].step + j*a[1].step + k*a[2].step) {
+						return
 					}
 				}
 			}
+		}
+	}, a[MaxRank]
+}
+
+// Offsets yields the offset of each element, in the order of the values.
+func (l Layout) Offsets() iter.Seq[int] {
+	offsets, row := l.rows()
+	return func(yield func(int) bool) {
+		for offset := range offsets {
+			for i := range row.count {
+				if !yield(offset + i*row.step) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Rows yields each row of evenly spaced elements in span, after the number of bytes in the rows before it.
+func (l Layout) Rows(span []byte) iter.Seq2[int, strided.Row] {
+	offsets, row := l.rows()
+	return func(yield func(int, strided.Row) bool) {
+		before, size := 0, l.ElementSize()
+		for offset := range offsets {
+			if !yield(before, strided.Row{Data: span[offset*size:], Step: row.step, Len: row.count, Size: size}) {
+				return
+			}
+			before += row.count * size
 		}
 	}
 }
@@ -108,27 +137,23 @@ func (l Layout) Steps() (steps []int) {
 	return steps[len(steps)-len(l.ArrayShape()):]
 }
 
-// Dense reports whether the values lie in their own order from a well aligned address, with no gaps.
-func (l Layout) Dense() bool {
-	for _, length := range l.Runs() {
-		return length == l.Len() && l.Offset == 0
-	}
-	return false
-}
+// Packed reports whether the values lie in their own order, with no gaps.
+func (l Layout) Packed() bool { return slices.Equal(l.rowAxes(), []axis{{l.Len(), 1}}) }
+
+// Dense reports whether the values are packed from a well aligned address.
+func (l Layout) Dense() bool { return l.Packed() && l.Offset == 0 }
 
 // Scatter copies packed values to their places in span, and leaves the gaps alone.
 func (l Layout) Scatter(span, packed []byte) {
-	size := l.ElementSize()
-	for offset, length := range l.Runs() {
-		packed = packed[bulk.Copy(span[offset*size:], packed[:length*size]):]
+	for at, row := range l.Rows(span) {
+		row.CopyFrom(row.Packed(packed[at:]))
 	}
 }
 
 // Gather is the inverse of [Layout.Scatter].
 func (l Layout) Gather(packed, span []byte) {
-	size := l.ElementSize()
-	for offset, length := range l.Runs() {
-		packed = packed[bulk.Copy(packed, span[offset*size:][:length*size]):]
+	for at, row := range l.Rows(span) {
+		row.Packed(packed[at:]).CopyFrom(row)
 	}
 }
 

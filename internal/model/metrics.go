@@ -63,6 +63,13 @@ func (m *Metrics) Raise(metric Metric, n int64) {
 	(*m)[metric] = n
 }
 
+// RaiseAll calls [Metrics.Raise] for each of other metrics.
+func (m *Metrics) RaiseAll(others Metrics) {
+	for metric, n := range others {
+		m.Raise(metric, n)
+	}
+}
+
 // MarshalJSON writes the metrics of format 1 in their first order, since results are stored under
 // the hash of their text. Other metrics follow by name.
 func (m Metrics) MarshalJSON() ([]byte, error) {

@@ -18,8 +18,8 @@ func (t Target) Serve(index int) {
 	m := &module{target: t}
 	worker.Serve(map[model.Backend]worker.Backend{t.backend(): {
 		OpenLibrary: func(where wire.Library) (worker.Library, error) { return m, m.open(where.Paths[0], index) },
-		OpenDevice: func(int) (worker.Device, error) {
-			host, err := bindings.Backends()[model.FFTW].OpenDevice(0)
+		OpenDevice: func(_ int, found func(worker.DeviceInfo)) (worker.Device, error) {
+			host, err := bindings.Backends()[model.FFTW].OpenDevice(0, found)
 			return staging{host, m.gpu}, err
 		},
 	}})

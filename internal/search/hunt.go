@@ -17,7 +17,7 @@ import (
 
 const (
 	// casesPerBatch makes the start of the workers a small part of a batch.
-	casesPerBatch = 8192
+	casesPerBatch = 16384
 	// shrunkAtOnce bounds a round of shrinking, so that several fit the time.
 	shrunkAtOnce = 12
 	// stallTime is how long a case must have been under way, when time runs out, to be a doubt.

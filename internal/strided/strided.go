@@ -1,4 +1,4 @@
-// Package strided reorders the axes of row-major arrays, by way of the distance between neighbours along each axis.
+// Package strided copies, compares and reorders elements by way of the distance between neighbours along each axis.
 package strided
 
 import "slices"

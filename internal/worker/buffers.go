@@ -3,6 +3,7 @@ package worker
 import (
 	"runtime/debug"
 
+	"github.com/fftdrift/fftdrift/internal/bulk"
 	"github.com/fftdrift/fftdrift/internal/model"
 )
 
@@ -29,7 +30,7 @@ type buffer []byte
 
 func (b *buffer) sized(n int) []byte {
 	if cap(*b) < n {
-		*b = make([]byte, max(n, min(2*n, keptBytes)))
+		*b = bulk.Make[byte](max(n, min(2*n, keptBytes)))
 	}
 	return (*b)[:n]
 }
@@ -38,13 +39,21 @@ func (b *buffer) sized(n int) []byte {
 type transferBuffer struct {
 	locked   []byte // page-locked, and kept for the life of the worker
 	pageable buffer
+	moved    int // the bytes in all its large copies so far
 }
+
+// pinAfter is how much a buffer must have moved before it is page-locked. Locking holds up every
+// worker on the GPU for about as long as it would have saved by then.
+const pinAfter = 2 * keptBytes
 
 // pinned returns n bytes of a buffer. They are page-locked if that pays, since the GPU then copies
 // them by itself, and several times faster.
 func (b *buffers) pinned(t *transferBuffer, n int) []byte {
 	if device, ok := b.device.(PinningDevice); ok && t.locked == nil && !b.brief && copiedBytes < n && n <= keptBytes {
-		t.locked = device.AllocatePinned(keptBytes)
+		t.moved += n
+		if t.moved > pinAfter {
+			t.locked, t.pageable = device.AllocatePinned(keptBytes), nil
+		}
 	}
 	if n <= len(t.locked) {
 		return t.locked[:n]

@@ -91,7 +91,7 @@ func (r round) prepare(in model.Layout, input, poisons []byte) error {
 	}
 	for i, poison := range poisons {
 		span := input
-		if !inOneRun(in) {
+		if !in.Packed() {
 			span = r.images[:in.SpanBytes()]
 			Fill(span, poison)
 			in.Scatter(span, input)

@@ -135,5 +135,6 @@ type MultiGPUTransform interface {
 // Backend opens one make of library, and the device that it runs on.
 type Backend struct {
 	OpenLibrary func(wire.Library) (Library, error)
-	OpenDevice  func(index int) (Device, error)
+	// OpenDevice may call found before it makes a context, which is the slow part.
+	OpenDevice func(index int, found func(DeviceInfo)) (Device, error)
 }

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"runtime"
@@ -64,20 +63,10 @@ func (r repetition) once(b *buffers, metrics *model.Metrics) (differing int64, e
 		return 0, err
 	}
 	r.progress()
-	raiseAll(metrics, seen.Watch)
-	size := r.plan.Out.ElementSize()
-	for i := 0; i < len(output); i += size {
-		if !bytes.Equal(output[i:i+size], r.output[i:i+size]) {
-			differing++
-		}
-	}
-	return differing, nil
-}
-
-func raiseAll(metrics *model.Metrics, others model.Metrics) {
-	for metric, n := range others {
-		metrics.Raise(metric, n)
-	}
+	metrics.RaiseAll(seen.Watch)
+	packed := r.plan.Out
+	packed.Placement = model.Placement{}.Resolve(packed.Shape, false)
+	return countDifferences(packed, r.output, output), nil
 }
 
 func (r repetition) inThreads(device Device, metrics *model.Metrics) (err error) {
@@ -111,7 +100,7 @@ func (r repetition) inThreads(device Device, metrics *model.Metrics) (err error)
 	threads.Wait()
 	var differing int64
 	for _, result := range results {
-		raiseAll(metrics, result.metrics)
+		metrics.RaiseAll(result.metrics)
 		differing, err = differing+result.differing, cmp.Or(err, result.err)
 	}
 	metrics.Raise(model.ThreadsDiffer, differing)

@@ -126,7 +126,9 @@ func (s *server) open(open wire.Open) (err error) {
 		if err != nil {
 			return fmt.Errorf("the worker cannot reach its scratch file: %w", err)
 		}
-		s.buffers.device, err = backend.OpenDevice(open.Device)
+		s.buffers.device, err = backend.OpenDevice(open.Device, func(info DeviceInfo) {
+			send(wire.Reply{Found: &wire.Room{Memory: info.GPU.Memory, Exclusive: info.Exclusive}})
+		})
 		if err != nil {
 			return err
 		}

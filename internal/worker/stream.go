@@ -100,9 +100,7 @@ func (b *buffers) replay(p model.Plan, t Transform, input, direct []byte, metric
 			return err
 		}
 		if pass%2 == 0 {
-			var differing int64
-			differences(p.Out, direct, r.images[r.out:], func(_, _ []byte) { differing++ })
-			metrics.Raise(model.ReplayDiffers, differing)
+			metrics.Raise(model.ReplayDiffers, countDifferences(p.Out, direct, r.images[r.out:]))
 		}
 		if p.KeepsInput() {
 			metrics.Raise(model.InputBytes, changedBytes(p.In, data, r.images[r.in:]))

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/fftdrift/fftdrift/array"
-	"github.com/fftdrift/fftdrift/internal/bulk"
 	"github.com/fftdrift/fftdrift/internal/model"
+	"github.com/fftdrift/fftdrift/internal/strided"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
 
@@ -54,30 +54,25 @@ func (b *buffers) watch(p model.Plan, t Transform, input []byte) (output []byte,
 	return output, seen, nil
 }
 
-// inOneRun reports whether a layout holds its values with no gaps and in their own order.
-func inOneRun(l model.Layout) (whole bool) {
-	for _, length := range l.Runs() {
-		whole = length == l.Len()
-		break
-	}
-	return whole
-}
-
 // differences calls found for each element of span that differs from its packed value.
 func differences(l model.Layout, packed, span []byte, found func(want, got []byte)) {
-	size := l.ElementSize()
-	for offset, length := range l.Runs() {
-		want, got := packed[:length*size], span[offset*size:][:length*size]
-		packed = packed[length*size:]
-		if bulk.Equal(want, got) {
+	for at, got := range l.Rows(span) {
+		want := got.Packed(packed[at:])
+		if want.Equal(got) {
 			continue
 		}
-		for i := 0; i < len(want); i += size {
-			if !bytes.Equal(want[i:i+size], got[i:i+size]) {
-				found(want[i:i+size], got[i:i+size])
+		for i := range got.Len {
+			if !bytes.Equal(want.At(i), got.At(i)) {
+				found(want.At(i), got.At(i))
 			}
 		}
 	}
+}
+
+// countDifferences returns the number of elements that [differences] finds.
+func countDifferences(l model.Layout, packed, span []byte) (count int64) {
+	differences(l, packed, span, func(_, _ []byte) { count++ })
+	return count
 }
 
 // wobble is the largest difference between two executions that rounding explains, in u of the peak.
@@ -152,12 +147,12 @@ func countStrayBytes(metrics *model.Metrics, p model.Plan, f offsets, image []by
 // gapBytes counts the bytes of span that lost their poison and are in none of the layouts. It spoils span.
 func gapBytes(span []byte, poison byte, layouts ...model.Layout) int64 {
 	for _, l := range layouts {
-		if inOneRun(l) && l.SpanBytes() == len(span) {
+		if l.Packed() && l.SpanBytes() == len(span) {
 			return 0
 		}
-		size := l.ElementSize()
-		for offset, length := range l.Runs() {
-			Fill(span[offset*size:][:length*size], poison)
+		element := bytes.Repeat([]byte{poison}, l.ElementSize())
+		for _, row := range l.Rows(span) {
+			row.CopyFrom(strided.Row{Data: element, Step: 0, Len: row.Len, Size: row.Size})
 		}
 	}
 	return otherThan(span, poison)

@@ -48,7 +48,7 @@ type gpu struct {
 	memset        func(worker.Pointer, byte, int) DriverStatus
 }
 
-func openGPU(index int) (worker.Device, error) {
+func openGPU(index int, found func(worker.DeviceInfo)) (worker.Device, error) {
 	so, err := openFirst(driverLibrary)
 	if err != nil {
 		return nil, fmt.Errorf("no NVIDIA driver (%w): install one, or record on a machine with a GPU and compare the runs here", err)
@@ -74,28 +74,37 @@ func openGPU(index int) (worker.Device, error) {
 	if so.missing != nil {
 		return nil, fmt.Errorf("the driver's libcuda.so.1 is too old or damaged (%w): upgrade it", so.missing)
 	}
-	if err := g.start(index); err != nil {
+	device, err := g.find(index)
+	if err != nil {
+		return nil, err
+	}
+	found(g.info)
+	var context uintptr
+	if err := g.retainContext(&context, device).StartErr("opening it"); err != nil {
+		return nil, err
+	}
+	if err := g.setContext(context).StartErr("opening it"); err != nil {
 		return nil, err
 	}
 	g.Context, err = CurrentContext()
 	return g, err
 }
 
-func (g *gpu) start(index int) error {
+// find starts the driver, sets g.info, and returns the CUdevice with an index.
+func (g *gpu) find(index int) (device int32, err error) {
 	if err := g.init(0).StartErr("cuInit"); err != nil {
-		return err
+		return 0, err
 	}
-	var cuda, count, device, major, minor, mode int32
+	var cuda, count, major, minor, mode int32
 	if err := g.deviceCount(&count).StartErr("cuDeviceGetCount"); err != nil {
-		return err
+		return 0, err
 	}
 	if err := CheckIndex(index, int(count)); err != nil {
-		return err
+		return 0, err
 	}
 	var (
-		name    [deviceNameBufferBytes]byte
-		memory  int64
-		context uintptr
+		name   [deviceNameBufferBytes]byte
+		memory int64
 	)
 	for _, step := range []func() DriverStatus{
 		func() DriverStatus { return g.driverVersion(&cuda) },
@@ -105,11 +114,9 @@ func (g *gpu) start(index int) error {
 		func() DriverStatus { return g.attribute(&major, attributeMajor, device) },
 		func() DriverStatus { return g.attribute(&minor, attributeMinor, device) },
 		func() DriverStatus { return g.attribute(&mode, attributeComputeMode, device) },
-		func() DriverStatus { return g.retainContext(&context, device) },
-		func() DriverStatus { return g.setContext(context) },
 	} {
 		if err := step().StartErr("opening it"); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	title, _, _ := bytes.Cut(name[:], []byte{0})
@@ -117,7 +124,7 @@ func (g *gpu) start(index int) error {
 	g.info = worker.DeviceInfo{CUDA: int(cuda), Count: int(count), Exclusive: mode == computeModeExclusive, GPU: model.GPU{
 		Model: string(title), UUID: uuid, Architecture: fmt.Sprintf("%d.%d", major, minor), Memory: memory, Index: index,
 	}}
-	return err
+	return device, err
 }
 
 // CheckIndex says why index is not one of count visible GPUs, if it is not.

@@ -13,7 +13,7 @@ import (
 // stray write cannot reach the Go heap.
 type host map[worker.Pointer][]byte
 
-func openHost(int) (worker.Device, error) { return host{}, nil }
+func openHost(int, func(worker.DeviceInfo)) (worker.Device, error) { return host{}, nil }
 
 func (host) Info() worker.DeviceInfo { return worker.DeviceInfo{} }
 

@@ -50,6 +50,8 @@ type Library struct {
 type Reply struct {
 	// Hello also comes with the next reply after a plan has loaded more files, in case the worker dies.
 	Hello *Hello `json:"hello,omitempty"`
+	// Found may come between an Open and its Hello, so that other workers need not wait for this one's context.
+	Found *Room `json:"found,omitempty"`
 	// Planned comes between a Run and its last reply, so that execution has its own deadline.
 	Planned *Planned `json:"planned,omitempty"`
 	// Working says that a long request is getting on, and so renews its deadline.
@@ -66,6 +68,15 @@ type Hello struct {
 	Exclusive   bool              `json:"exclusive"` // the GPU serves one process at a time
 	Hashes      Hashes            `json:"hashes,omitempty"`
 }
+
+// Room is what bounds the number of workers on a device.
+type Room struct {
+	Memory    int64 `json:"memory"` // 0 for the CPU
+	Exclusive bool  `json:"exclusive"`
+}
+
+// Room returns that of the worker's device.
+func (h Hello) Room() Room { return Room{h.Environment.GPU.Memory, h.Exclusive} }
 
 // Planned says what a plan took.
 type Planned struct {

@@ -1,0 +1,57 @@
+package harness
+
+import "time"
+
+const (
+	// busyGPU is the number of workers that keep a GPU busy. More only make it switch between them.
+	busyGPU = 2
+	// longJob is a number of cases for which those workers are worth starting at once.
+	longJob = 300
+	// compilingPlan is the least CPU time of a plan whose kernels are not in the JIT cache.
+	compilingPlan = 15 * time.Millisecond
+	// outlier bounds what one plan counts for, so that a few slow ones do not speak for all.
+	outlier = 100 * time.Millisecond
+	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
+	contextStall = 110 * time.Millisecond
+)
+
+// growth decides how many workers a pool should have. Planning with a cold JIT cache is slow, and
+// only processes share it out, but each new one holds up the others on its GPU.
+type growth struct {
+	onGPU   bool
+	most    int
+	pools   int           // that run at once, and so may all start a worker
+	startup time.Duration // of a worker
+	ahead   int           // cases not yet run
+
+	timed, compiled int           // cases so far, and those among them for which the driver compiled
+	took, compiling time.Duration // their total times
+}
+
+// add notes the time of a case, and the CPU time of its planning.
+func (g *growth) add(took, planning time.Duration) {
+	g.timed, g.took = g.timed+1, g.took+took
+	if planning >= compilingPlan {
+		g.compiled, g.compiling = g.compiled+1, g.compiling+min(planning, outlier)
+	}
+}
+
+// wanted returns the size that a pool should grow to. A worker is added if the work left for each one
+// exceeds a worker's start-up time, and the time saved exceeds what the start costs the others.
+func (g *growth) wanted(size int) int {
+	for ; size < g.most; size++ {
+		shared := g.took
+		if g.onGPU && size >= busyGPU/g.pools {
+			if g.compiled < 2 { // One slow plan may be chance.
+				break
+			}
+			shared = g.compiling
+		}
+		each := shared / time.Duration(g.timed) * time.Duration(g.ahead) / time.Duration(size)
+		saved := each / time.Duration(size+1)
+		if each < g.startup || g.onGPU && saved < contextStall*time.Duration(g.pools) {
+			break
+		}
+	}
+	return size
+}
