@@ -11,6 +11,9 @@ const (
 	compilingPlan = 15 * time.Millisecond
 	// outlier bounds what one plan counts for, so that a few slow ones do not speak for all.
 	outlier = 100 * time.Millisecond
+	// recurrence allows for kernels that come again: the first plans of a cold run compile about this many
+	// times as much as its average plan.
+	recurrence = 4
 	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
 	contextStall = 110 * time.Millisecond
 )
@@ -45,7 +48,7 @@ func (g *growth) wanted(size int) int {
 			if g.compiled < 2 { // One slow plan may be chance.
 				break
 			}
-			shared = g.compiling
+			shared = g.compiling / recurrence
 		}
 		each := shared / time.Duration(g.timed) * time.Duration(g.ahead) / time.Duration(size)
 		saved := each / time.Duration(size+1)

@@ -17,24 +17,26 @@ const (
 	mostElements  = 1 << 23
 	mostBytes     = 160 << 20
 	// The driver compiles kernels for each new transform, which costs far more than running a cheap one in
-	// another layout. So a round of transforms is gone through several times, in other layouts and
-	// calls. A round is long enough for one worker to have compiled a kernel before another wants it.
-	transformsPerRound = 256
-	passesPerRound     = 8
-	// After this many passes, a transform that is not cheap gives its place to one that is.
-	dearPasses = 2
+	// another layout. So each transform is met several times, in other layouts and calls. New ones come
+	// evenly among the rest, so that the cores compile while the GPU runs.
+	meetings = 8
+	// lag is the number of new transforms between two meetings with one. It is enough for a worker to have
+	// compiled a kernel before another wants it.
+	lag = 32
+	// After this many meetings, a transform that is not cheap gives its place to an earlier one that is.
+	dearMeetings = 2
 )
 
 // Draw returns case i of a seed's sequence, the same on every machine. It breaks no rule of cuFFT's
 // contract, and is never in managed memory, too much of which can hang a GPU.
 func Draw(seed uint64, i int) cases.Case {
-	pass := i / transformsPerRound
-	first := pass / passesPerRound * transformsPerRound
+	meeting := i % meetings
+	n := i/meetings + (meetings-1-meeting)*lag
 	d := dice{rand.New(rand.NewPCG(seed, uint64(i)))}
 	// The transform stays fixed while the rest is redrawn, so that kinds with more rules are no rarer.
-	c := transform(seed, first+i%transformsPerRound)
-	for pass%passesPerRound >= dearPasses && array.Count(c.Dims) > cheapElements {
-		c = transform(seed, first+d.IntN(transformsPerRound))
+	c := transform(seed, n)
+	for meeting >= dearMeetings && array.Count(c.Dims) > cheapElements {
+		c = transform(seed, max(n-meetings*lag, 0)+d.IntN(meetings*lag))
 	}
 	c.Batch = d.batch(array.Count(c.Dims))
 	for {

@@ -47,14 +47,14 @@ func TestDrawsKeepToTheContractAndAreSpread(t *testing.T) {
 		}
 	}
 	assert.Len(t, seen, 32, "every kind, format, layout and option but managed: %v", seen)
-	assert.Greater(t, len(transforms), draws/passesPerRound/2)
+	assert.Greater(t, len(transforms), draws/meetings/2)
 	for trait, count := range seen {
-		assert.True(t, count > draws/4000 && count < draws*4/5, "%s in %d", trait, count)
+		assert.True(t, count > draws/4000 && count < draws*5/6, "%s in %d", trait, count)
 	}
 }
 
 func TestASeedAlwaysGivesTheSameCases(t *testing.T) {
-	assert.Equal(t, "c2r-f16-16x2048-noise+batch=2", Draw(1, 9).String())
+	assert.Equal(t, "c2r-f32-12x18x1-noise+batch=2+idist=1201+iembed=12x25x2+istride=2", Draw(1, 9).String())
 	assert.NotEqual(t, Draw(1, 5), Draw(2, 5))
 }
 

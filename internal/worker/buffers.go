@@ -95,7 +95,7 @@ func (b *buffers) trim() {
 	if b.arena.size > keptBytes {
 		b.free()
 	}
-	if cap(b.image.pageable) > keptBytes {
+	if max(cap(b.input.pageable), cap(b.image.pageable)) > keptBytes {
 		b.input.pageable, b.output, b.image.pageable = nil, nil, nil
 		go debug.FreeOSMemory()
 	}

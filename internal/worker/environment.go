@@ -2,121 +2,15 @@ package worker
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fftdrift/fftdrift/internal/model"
-	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
-
-// mappedFiles returns the sorted paths of the files mapped into a library's process that keep accepts.
-func mappedFiles(library Library, keep func(path string) bool) (paths []string) {
-	process := "self"
-	if remote, ok := library.(Remote); ok {
-		process = strconv.Itoa(remote.ProcessID())
-	}
-	for _, m := range mappings(process) {
-		if keep(m.path) {
-			paths = append(paths, m.path)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
-}
-
-// MappedAt returns the file that an address in this process was mapped from, or "".
-func MappedAt(address uintptr) string {
-	for _, m := range mappings("self") {
-		var start, end uintptr
-		if _, err := fmt.Sscanf(m.addresses, "%x-%x", &start, &end); err == nil && start <= address && address < end {
-			return m.path
-		}
-	}
-	return ""
-}
-
-type mapping struct{ addresses, path string }
-
-// mappings does not use prometheus/procfs, which turns a run of spaces in a path into one.
-func mappings(process string) (files []mapping) {
-	text, _ := os.ReadFile("/proc/" + process + "/maps") // Without it, the library has no path and cannot be hashed.
-	for line := range strings.Lines(string(text)) {
-		if at := strings.IndexByte(line, '/'); at >= 0 {
-			addresses, _, _ := strings.Cut(line, " ")
-			files = append(files, mapping{addresses, strings.TrimSuffix(line[at:], "\n")})
-		}
-	}
-	return files
-}
-
-// deletedMark follows the path of a mapped file that has since been removed or replaced.
-const deletedMark = " (deleted)"
-
-// hasher hashes libraries, each once for as long as it does not change.
-type hasher struct {
-	mu    sync.Mutex
-	known wire.Hashes
-	files map[string]model.File // that this process has mapped, by path
-}
-
-// hash returns the file that was mapped from a path, or an error if that can no longer be told.
-func (h *hasher) hash(mapped string) (model.File, error) {
-	path, deleted := strings.CutSuffix(mapped, deletedMark)
-	changed := fmt.Errorf("%s changed during the run: run it again", path)
-	h.mu.Lock()
-	first, seen := h.files[path]
-	h.mu.Unlock()
-	switch {
-	case deleted && seen:
-		return first, nil // This process goes on with the file that it mapped.
-	case deleted:
-		return first, changed
-	}
-	digest, err := h.sum(path)
-	if err != nil {
-		return first, fmt.Errorf("hashing a loaded library: %w", err)
-	}
-	if seen && digest != first.SHA256 {
-		return first, changed
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.files[path] = model.File{Path: path, SHA256: digest}
-	return h.files[path], nil
-}
-
-func (h *hasher) sum(path string) (model.Digest, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return model.Digest{}, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return model.Digest{}, err
-	}
-	key := path + " " + stamp(info)
-	h.mu.Lock()
-	digest, ok := h.known[key]
-	h.mu.Unlock()
-	if !ok {
-		digest, err = model.SumOf(file)
-		if err != nil {
-			return digest, err
-		}
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.known[key] = digest
-	return digest, nil
-}
 
 // compilerPattern matches the name of a JIT compiler's file, up to its version or a wheel's hash.
 const compilerPattern = `^lib(nvrtc-builtins|nvrtc|nvJitLink|nvidia-ptxjitcompiler|nvidia-nvvm\d*|nvidia-gpucomp)`
@@ -178,21 +72,28 @@ func addCompanions(env *model.Environment, library Library, h *hasher) error {
 	return nil
 }
 
-// describeDriver returns the libcuda that is mapped, which a container runtime or a
-// compatibility package may have made another than the kernel module's.
-func describeDriver(library Library, device DeviceInfo, h *hasher) (driver model.Driver, err error) {
+// driverFile returns the libcuda that is mapped, if one is. A container runtime or a compatibility
+// package may have made it another than the kernel module's.
+func driverFile(library Library, h *hasher) (model.File, error) {
 	paths := mappedFiles(library, func(path string) bool { return driverName.MatchString(filepath.Base(path)) })
-	if device.CUDA == 0 || len(paths) == 0 {
-		return driver, nil
+	if len(paths) == 0 {
+		return model.File{}, nil
 	}
+	return h.hash(paths[0])
+}
+
+func describeDriver(file model.File, device DeviceInfo) (driver model.Driver) {
+	if file.Path == "" {
+		return driver
+	}
+	driver.File = file
 	module, _ := os.ReadFile("/proc/driver/nvidia/version") // Absent under WSL and in some sandboxes.
 	driver.Kernel, driver.CUDA = string(driverVersion.Find(module)), device.DriverRelease()
-	driver.Version = driverVersion.FindString(filepath.Base(paths[0]))
+	driver.Version = driverVersion.FindString(filepath.Base(file.Path))
 	if driver.Version == "" {
 		driver.Version = driver.Kernel
 	}
-	driver.File, err = h.hash(paths[0])
-	return driver, err
+	return driver
 }
 
 func variables() map[string]string {

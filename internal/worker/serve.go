@@ -19,6 +19,7 @@ import (
 	"github.com/fftdrift/fftdrift/internal/bulk"
 	"github.com/fftdrift/fftdrift/internal/model"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
+	"golang.org/x/sync/errgroup"
 )
 
 // Serve answers requests on the standard streams. It ends the process when its input ends,
@@ -126,7 +127,9 @@ func (s *server) open(open wire.Open) (err error) {
 		if err != nil {
 			return fmt.Errorf("the worker cannot reach its scratch file: %w", err)
 		}
+		driver := sync.OnceValues(func() (model.File, error) { return driverFile(s.library, h) })
 		s.buffers.device, err = backend.OpenDevice(open.Device, func(info DeviceInfo) {
+			go driver() //nolint:errcheck // It is waited for below, and hides behind the making of the context.
 			send(wire.Reply{Found: &wire.Room{Memory: info.GPU.Memory, Exclusive: info.Exclusive}})
 		})
 		if err != nil {
@@ -137,9 +140,12 @@ func (s *server) open(open wire.Open) (err error) {
 		}
 		info := s.buffers.device.Info()
 		env.GPU, s.hello.Devices, s.hello.Exclusive = info.GPU, info.Count, info.Exclusive
-		env.Driver, err = describeDriver(s.library, info, h)
-		if err != nil {
-			return err
+		if info.CUDA != 0 {
+			file, err := driver()
+			if err != nil {
+				return err
+			}
+			env.Driver = describeDriver(file, info)
 		}
 	}
 	env.Library = model.Library{Backend: open.Library.Backend, Version: version}
@@ -196,6 +202,10 @@ func (s *server) run(plan model.Plan, keep bool) (_ *wire.Observation, err error
 		return nil, wire.Faultf(model.Skipped, "%s has no %s", s.hello.Environment.Library.Backend.Title(), lacks)
 	}
 	defer s.buffers.trim()
+	input := s.buffers.pinned(&s.buffers.input, plan.In.Len()*plan.In.ElementSize())
+	var reading errgroup.Group
+	reading.Go(func() error { return bulk.Read(s.exchange, input) })
+	defer reading.Wait() //nolint:errcheck // Where the input is needed, its error is looked at below.
 	planned, err := s.makePlan(plan)
 	if err != nil {
 		return nil, err
@@ -206,8 +216,7 @@ func (s *server) run(plan model.Plan, keep bool) (_ *wire.Observation, err error
 		}
 	}()
 	s.send(wire.Reply{Planned: planned})
-	input := s.buffers.pinned(&s.buffers.input, plan.In.Len()*plan.In.ElementSize())
-	if err := bulk.Read(s.exchange, input); err != nil {
+	if err := reading.Wait(); err != nil {
 		return nil, fmt.Errorf("reading the scratch file: %w", err)
 	}
 	output, seen, err := s.buffers.observe(plan, s.kept.transform, input)

@@ -31,14 +31,18 @@ type multiGPU struct {
 	upload   func(h handle, descriptor uintptr, src *byte, way int32) fftStatus
 	download func(h handle, dst *byte, descriptor uintptr, way int32) fftStatus
 	free     func(descriptor uintptr) fftStatus
+	// execute holds the cufftXtExecDescriptor functions by name, and nil for one that the library lacks.
+	execute map[string]executeDescriptor
 }
+
+type executeDescriptor func(h handle, in, out uintptr, direction int32) fftStatus
 
 func (f *cufft) openMultiGPU() (*multiGPU, error) {
 	device, ok := f.device.(neighbourDevice)
 	if !ok {
 		return nil, worker.DeviceLacks(model.MultiGPU)
 	}
-	m, so := &multiGPU{device: device}, &sharedObject{handle: f.so.handle}
+	m, so := &multiGPU{device: device, execute: map[string]executeDescriptor{}}, &sharedObject{handle: f.so.handle}
 	bind(so, &m.setGPUs, "cufftXtSetGPUs")
 	bind(so, &m.allocate, "cufftXtMalloc")
 	bind(so, &m.upload, "cufftXtMemcpy")
@@ -46,6 +50,11 @@ func (f *cufft) openMultiGPU() (*multiGPU, error) {
 	bind(so, &m.free, "cufftXtFree")
 	if so.missing != nil {
 		return nil, wire.Faultf(model.Refused, "this cuFFT has no multi-GPU plans (%v)", so.missing)
+	}
+	for _, kind := range []string{"", "C2C", "R2C", "C2R", "Z2Z", "D2Z", "Z2D"} {
+		var execute executeDescriptor
+		bind(so, &execute, "cufftXtExecDescriptor"+kind)
+		m.execute["cufftXtExecDescriptor"+kind] = execute
 	}
 	return m, nil
 }
@@ -94,8 +103,7 @@ func (t *transform) executeOnGPUs(data worker.Pointer) error {
 		_, classic := classicType(p)
 		function += strings.TrimPrefix(classic, "cufftExec")
 	}
-	var execute func(h handle, in, out uintptr, direction int32) fftStatus
-	bind(t.lib.so, &execute, function)
+	execute := m.execute[function]
 	if execute == nil {
 		return wire.Faultf(model.Refused, "this cuFFT has no %s", function)
 	}
