@@ -36,7 +36,7 @@ func (c *Case) consultCatalogue(old *baselines.Run, library model.Library) {
 	if inBaseline && len(c.New.Defects) == 0 {
 		c.Defect = nil // The baseline already has the record's loss of accuracy, so this is another.
 	} else {
-		c.excuseIfAdded(inBaseline, old == nil && library.Backend == model.Python && c.affectedIn(library))
+		c.excuseIfAdded(inBaseline, old == nil && library.Backend.Module() != "" && c.affectedIn(library))
 	}
 }
 

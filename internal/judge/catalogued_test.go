@@ -72,7 +72,7 @@ func TestAModuleWithNoBaselineIsExcusedOnlyItsCuFFTsLossesOfAccuracy(t *testing.
 	const lossCase = "c2c-f16-32768x2-noise"
 	failing := func(cufft string) (names []string) {
 		run := builtinRun(t, "12.3")
-		run.Environment.Library = model.Library{Backend: model.Python, Version: "torch.fft 2.3", CuFFT: cufft}
+		run.Environment.Library = model.Library{Backend: model.Python + "torch.fft", Version: "2.3", CuFFT: cufft}
 		for _, k := range Compare(Question{New: run, Basis: ToleranceAlone}).Cases {
 			if k.Fails {
 				names = append(names, k.Name)
