@@ -4,6 +4,7 @@ package array
 
 import (
 	"math"
+	"sync"
 	"unsafe"
 
 	"github.com/fftdrift/fftdrift/internal/bulk"
@@ -85,13 +86,23 @@ func (a Array) Len() int { return Count(a.Shape) }
 // ElementSize returns the bytes in one element.
 func (a Array) ElementSize() int { return Parts(a.Complex) * a.Precision.Size() }
 
+// halfValues holds every f16 by its bits. Converting one takes branches that noise makes hard to predict.
+var halfValues = sync.OnceValue(func() *[1 << 16]float32 {
+	var values [1 << 16]float32
+	for bits := range values {
+		values[bits] = float16.Frombits(uint16(bits)).Float32()
+	}
+	return &values
+})
+
 // Load widens len(dst) real numbers, starting at real number first, into dst. It is exact.
 func (a Array) Load(dst []float64, first int) {
 	end := first + len(dst)
 	switch a.Precision {
 	case F16:
+		values := halfValues()
 		for i, bits := range reinterpret[uint16](a.Data)[first:end] {
-			dst[i] = float64(float16.Frombits(bits).Float32())
+			dst[i] = float64(values[bits])
 		}
 	case BF16:
 		for i, bits := range reinterpret[uint16](a.Data)[first:end] {

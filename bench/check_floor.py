@@ -2,10 +2,10 @@
 
 usage: check_floor.py CASES.json PROCESSES LIBCUFFT...
 
-Each library gets PROCESSES processes, which share out its plans. Each distinct plan is made once. For each of
-its cases, one input goes up, the plan runs twice, and both outputs come down, through page-locked memory.
-Nothing is generated, compared, hashed or stored. It prints the seconds until the last output has arrived,
-without Python's own start.
+Each library gets PROCESSES processes, which share out its plans. With one each, the libraries take turns, since
+warm contexts only slow each other down. Each distinct plan is made once. For each of its cases, one input goes
+up, the plan runs twice, and both outputs come down, through page-locked memory. Nothing is generated, compared,
+hashed or stored. It prints the seconds until the last output has arrived, without Python's own start.
 """
 
 from __future__ import annotations
@@ -17,7 +17,9 @@ import multiprocessing
 import random
 import sys
 import time
+from multiprocessing.queues import Queue
 from multiprocessing.sharedctypes import Synchronized
+from multiprocessing.synchronize import Semaphore
 from pathlib import Path
 
 import numpy as np
@@ -55,15 +57,16 @@ def run_group(gpu: GPU, host: ctypes.c_void_p, group: Group) -> None:
     call(gpu.cufft, "cufftDestroy", handle)
 
 
-def work(library: str, groups: list[Group], taken: Synchronized[int], ends: multiprocessing.Queue[float]) -> None:
+def work(library: str, groups: list[Group], taken: Synchronized[int], turn: Semaphore, ends: Queue[float]) -> None:
     gpu, host = GPU(library), ctypes.c_void_p()
     call(gpu.driver, "cuMemAllocHost_v2", ctypes.byref(host), max(max(bytes_of(group[0])) for group in groups))
-    while True:
-        with taken.get_lock():
-            at, taken.value = taken.value, taken.value + 1
-        if at >= len(groups):
-            break
-        run_group(gpu, host, groups[at])
+    with turn:
+        while True:
+            with taken.get_lock():
+                at, taken.value = taken.value, taken.value + 1
+            if at >= len(groups):
+                break
+            run_group(gpu, host, groups[at])
     ends.put(time.monotonic())
 
 
@@ -72,11 +75,11 @@ def main() -> None:
         sys.exit(__doc__)
     groups, count = groups_of(Path(sys.argv[1])), int(sys.argv[2])
     forking = multiprocessing.get_context("fork")
-    ends: multiprocessing.Queue[float] = forking.Queue()
-    processes = []
+    ends: Queue[float] = forking.Queue()
+    turn, processes = forking.Semaphore(1 if count == 1 else count * len(sys.argv[3:])), []
     for library in sys.argv[3:]:
         taken = forking.Value("i", 0)
-        processes += [forking.Process(target=work, args=(library, groups, taken, ends)) for _ in range(count)]
+        processes += [forking.Process(target=work, args=(library, groups, taken, turn, ends)) for _ in range(count)]
     start = time.monotonic()
     for process in processes:
         process.start()

@@ -115,7 +115,7 @@ func (c Case) HostBytes() int64 {
 	if c.Kind.Pipeline() {
 		wide *= 2
 	}
-	return int64(l.Len()*l.ElementSize()) + wide + exact.Footprint(c.Dims, c.Batch, c.Precision == array.F64)
+	return int64(l.Len()*l.ElementSize()) + wide + exact.Footprint(c.Dims, c.Batch, c.Kind == model.R2C || c.Kind == model.C2R, c.Precision == array.F64)
 }
 
 // answer returns the exact output of p. A load callback changes x.

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/cases"
 	"github.com/fftdrift/fftdrift/internal/model"
@@ -20,7 +21,7 @@ const (
 
 // group is cases that differ only in their input. One worker of each target runs them all, on one plan.
 type group struct {
-	cases   []*queued
+	cases   []queued
 	targets []*targetRun
 	weight  int64 // see [cost]
 }
@@ -29,13 +30,24 @@ type group struct {
 // there to test a plan's first use, and a pipeline has several plans.
 func sharesPlan(c cases.Case) bool { return c.Call == model.Call{API: c.API} && !c.Kind.Pipeline() }
 
+// member is a case of a group, with what all targets need of it.
+type member struct {
+	index int
+	in    array.Array
+	*measurer
+}
+
 // runGroup runs a group on some of its targets at once. Outputs are measured while later cases run.
 func (s *schedule) runGroup(ctx context.Context, g *group, together int) error {
 	members := make([]member, len(g.cases))
 	var making errgroup.Group
 	for i, q := range g.cases {
-		making.Go(func() (err error) {
-			members[i], err = q.take()
+		making.Go(func() error {
+			in, err := q.Case.Input(s.job.Files)
+			if err == nil {
+				members[i] = member{q.index, in, newMeasurer(q.Case, in, s.job.cache())}
+				go members[i].input() // Hash it while the GPU works.
+			}
 			return err
 		})
 	}

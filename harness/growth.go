@@ -4,7 +4,7 @@ import "time"
 
 const (
 	// busyGPU is the number of workers that keep a GPU busy. More only make it switch between them.
-	busyGPU = 2
+	busyGPU = 3
 	// longJob is a number of cases for which those workers are worth starting at once.
 	longJob = 300
 	// compilingPlan is the least CPU time of a plan whose kernels are not in the JIT cache.

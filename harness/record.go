@@ -42,11 +42,13 @@ type Job struct {
 func Record(ctx context.Context, job Job) ([]*baselines.Run, error) {
 	job.Limits = job.Limits.withDefaults()
 	job.cache = sync.OnceValue(func() *measurementCache { return openCache(job.Cache) })
-	go job.cache() // It opens while the first worker starts.
+	queue := sync.OnceValue(func() []queued { return newQueue(job) })
+	go job.cache() // These two are made while the first worker starts.
+	go queue()
 	defer func() { job.cache().save() }()
 	var runs []*baselines.Run
 	for len(runs) < len(job.Targets) {
-		more, err := recordWave(ctx, job, len(runs))
+		more, err := recordWave(ctx, job, queue, len(runs))
 		if err != nil {
 			return nil, err
 		}
@@ -63,18 +65,9 @@ type targetRun struct {
 	run   *baselines.Run
 }
 
-func recordWave(ctx context.Context, job Job, first int) ([]*baselines.Run, error) {
+func recordWave(ctx context.Context, job Job, queue func() []queued, first int) ([]*baselines.Run, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	s := newSchedule(job)
-	starting, started := context.WithCancel(ctx)
-	var preparing sync.WaitGroup
-	preparing.Go(func() {
-		s.queue = newQueue(job)
-		headStart(starting, s.queue, s.budget/headStartShare)
-	})
 	targets, workers, err := openTargets(ctx, job, first)
-	started()
-	preparing.Wait()
 	defer func() {
 		cancel() // A worker that is still starting is not needed now.
 		var closing sync.WaitGroup
@@ -96,7 +89,7 @@ func recordWave(ctx context.Context, job Job, first int) ([]*baselines.Run, erro
 		t.run = &baselines.Run{Results: make([]baselines.Result, len(job.Cases))}
 		t.expect(len(job.Cases)-len(t.done), workers, len(targets))
 	}
-	if err := s.run(ctx, targets, workers); err != nil {
+	if err := newSchedule(job, queue(), targets).run(ctx, workers); err != nil {
 		return nil, err
 	}
 	runs := make([]*baselines.Run, len(targets))

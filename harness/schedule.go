@@ -20,7 +20,7 @@ import (
 // exact answers, the GPU's work, and hashing and measuring, within a budget of memory.
 type schedule struct {
 	job        Job
-	queue      []*queued
+	queue      []queued
 	targets    []*targetRun
 	budget     int64
 	memory     *semaphore.Weighted
@@ -28,9 +28,15 @@ type schedule struct {
 	turns      turns
 }
 
-func newSchedule(job Job) *schedule {
-	s := &schedule{job: job, hostMemory: memory.Free()}
+func newSchedule(job Job, queue []queued, targets []*targetRun) *schedule {
+	s := &schedule{job: job, queue: queue, targets: targets, hostMemory: memory.Free()}
 	s.budget = min(job.Limits.Memory, max(s.hostMemory.Bytes/2, 1))
+	for _, t := range targets {
+		if onGPU := t.hello.Environment.GPU.Memory; onGPU > 0 {
+			s.budget = min(s.budget, onGPU) // A case takes under half as much there as it does here.
+		}
+	}
+	s.memory = semaphore.NewWeighted(s.budget)
 	return s
 }
 
@@ -43,13 +49,7 @@ func cost(c cases.Case, targets int) int64 {
 // runsAlone reports whether a case reads the GPU's free memory, which any other work would change.
 func runsAlone(c cases.Case) bool { return c.Churn > 0 }
 
-func (s *schedule) run(ctx context.Context, targets []*targetRun, workers int) error {
-	for _, t := range targets {
-		if onGPU := t.hello.Environment.GPU.Memory; onGPU > 0 {
-			s.budget = min(s.budget, onGPU) // A case takes under half as much there as it does here.
-		}
-	}
-	s.targets, s.memory = targets, semaphore.NewWeighted(s.budget)
+func (s *schedule) run(ctx context.Context, workers int) error {
 	if err := s.runCases(ctx, 8*workers, false); err != nil {
 		return err
 	}
@@ -102,7 +102,6 @@ func (s *schedule) groups(alone bool) (groups []*group, err error) {
 			}
 		}
 		if len(targets) == 0 {
-			entry.input = nil // It may have been made already.
 			continue
 		}
 		g, weight := open[entry.plan], cost(entry.Case, len(targets))

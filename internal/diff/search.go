@@ -35,7 +35,7 @@ func (d *diff) newSearch(candidates []transform.Transform) (s *search, err error
 	if precise {
 		input *= 2
 	}
-	if err := memory.Check(input + exact.Footprint(t.Dims(), t.Batch(), precise)); err != nil {
+	if err := memory.Check(input + exact.Footprint(t.Dims(), t.Batch(), false, precise)); err != nil {
 		return nil, err
 	}
 	s = &search{diff: d, candidates: candidates}

@@ -73,13 +73,17 @@ func planBytes(n int, precise bool) int64 {
 }
 
 // Footprint returns an upper bound on the bytes that one call allocates, its result included,
-// whichever of the four transforms it is.
-func Footprint(dims []int, batch int, doubleDouble bool) int64 {
+// whichever of the four transforms it is, or whichever of the two real ones.
+func Footprint(dims []int, batch int, onlyReal, doubleDouble bool) int64 {
 	const bookkeeping = 2048 // Bytes to hand out the work of one member or one long line, or to start a worker on it.
 	workers, last := int64(runtime.GOMAXPROCS(0)), len(dims)-1
 	total := int64(batch) * int64(array.Count(dims))
-	// A real result is half the size of a complex one, which leaves room for its copy of the input.
-	elements := total + 2*total/int64(dims[last]) + workers*maxTile
+	// A real transform holds a half spectrum for each member, and another for each that is under way.
+	elements := int64(array.Count(array.HalfShape(dims))) * (int64(batch) + min(int64(batch), workers))
+	if !onlyReal {
+		elements = max(elements, total)
+	}
+	elements += workers * maxTile
 	bytes := bookkeeping * (int64(batch) + workers*(16+total/largeTask) + total/span)
 	for axis, n := range dims {
 		count := total / int64(n)

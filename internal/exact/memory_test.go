@@ -25,14 +25,14 @@ func TestFootprintBoundsAllocation(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, shape := range [][]int{ // The batch comes first.
 		{1, 1}, {5000, 2}, {2000, 65}, {9, 4093}, {1, 1 << 18}, {1, 177147}, {1, 65537}, {2, 2 * 10007},
-		{1, 131, 127}, {1, 4100, 9}, {1, 20000, 2}, {50, 67, 2, 3},
+		{1, 131, 127}, {1, 4100, 9}, {1, 20000, 2}, {50, 67, 2, 3}, {300, 4096},
 	} {
 		batch, dims := shape[0], shape[1:]
 		everyTransform(func(tr transform, precise bool) {
 			in := noise(dims, batch, tr.kind, precise)
 			for _, cores := range []int{1, 8} {
 				runtime.GOMAXPROCS(cores)
-				assert.LessOrEqual(t, allocated(func() { tr.run(in, dims) }), Footprint(dims, batch, precise),
+				assert.LessOrEqual(t, allocated(func() { tr.run(in, dims) }), Footprint(dims, batch, tr.kind.realIn || tr.kind.realOut, precise),
 					"%s %v on %d cores", tr.name, shape, cores)
 			}
 		})
@@ -42,7 +42,7 @@ func TestFootprintBoundsAllocation(t *testing.T) {
 func TestLargeTransformNeedsLittleMoreThanItsResult(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16))
 	dims, result := []int{1 << 27}, int64(16<<27)
-	limit := Footprint(dims, 1, false)
+	limit := Footprint(dims, 1, false, false)
 	assert.Greater(t, limit, result)
 	assert.Less(t, limit, result+result/8)
 	if *long {

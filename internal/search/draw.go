@@ -19,7 +19,7 @@ const (
 	// The driver compiles kernels for each new transform, which costs far more than running a cheap one in
 	// another layout. So each transform is met several times, in other layouts and calls. New ones come
 	// evenly among the rest, so that the cores compile while the GPU runs.
-	meetings = 8
+	meetings = 10
 	// lag is the number of new transforms between two meetings with one. It is enough for a worker to have
 	// compiled a kernel before another wants it.
 	lag = 32

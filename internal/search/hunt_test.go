@@ -54,7 +54,7 @@ func TestDrawsKeepToTheContractAndAreSpread(t *testing.T) {
 }
 
 func TestASeedAlwaysGivesTheSameCases(t *testing.T) {
-	assert.Equal(t, "c2r-f32-12x18x1-noise+batch=2+idist=1201+iembed=12x25x2+istride=2", Draw(1, 9).String())
+	assert.Equal(t, "c2r-f64-256x19-noise+api=many64+batch=2+idist=1+istride=2+oembed=256x29", Draw(1, 9).String())
 	assert.NotEqual(t, Draw(1, 5), Draw(2, 5))
 }
 

@@ -39,21 +39,15 @@ func (b *buffer) sized(n int) []byte {
 type transferBuffer struct {
 	locked   []byte // page-locked, and kept for the life of the worker
 	pageable buffer
-	moved    int // the bytes in all its large copies so far
 }
-
-// pinAfter is how much a buffer must have moved before it is page-locked. Locking holds up every
-// worker on the GPU for about as long as it would have saved by then.
-const pinAfter = 2 * keptBytes
 
 // pinned returns n bytes of a buffer. They are page-locked if that pays, since the GPU then copies
 // them by itself, and several times faster.
 func (b *buffers) pinned(t *transferBuffer, n int) []byte {
 	if device, ok := b.device.(PinningDevice); ok && t.locked == nil && !b.brief && copiedBytes < n && n <= keptBytes {
-		t.moved += n
-		if t.moved > pinAfter {
-			t.locked, t.pageable = device.AllocatePinned(keptBytes), nil
-		}
+		t.locked = bulk.Make[byte](keptBytes)
+		Fill(t.locked, 0) // Pages that the driver had to fault in would hold up every worker on the GPU.
+		device.Pin(t.locked)
 	}
 	if n <= len(t.locked) {
 		return t.locked[:n]

@@ -64,8 +64,8 @@ type MeteredDevice interface {
 
 // PinningDevice is a [Device] that copies page-locked host memory faster than other memory.
 type PinningDevice interface {
-	// AllocatePinned returns such memory, which is never freed, or nil if there is none to be had.
-	AllocatePinned(size int) []byte
+	// Pin page-locks memory for the life of the worker, if it can.
+	Pin(data []byte)
 }
 
 // ManagedDevice is a [Device] that has managed memory, which Free releases too.

@@ -51,6 +51,8 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 static int retained;
 int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *active) { *active = retained; return 0; }
 
+int cuDevicePrimaryCtxSetFlags(int device, unsigned flags) { return 0; }
+
 int cuDevicePrimaryCtxRetain(void **context, int device) {
     retained = 1;
     standin_device = device;
@@ -122,7 +124,7 @@ int cuMemAlloc_v2(void **pointer, size_t bytes) {
     return bytes > (size_t)setting("STANDIN_MEMORY", 16L << 30) || posix_memalign(pointer, 512, bytes) ? 2 : 0;
 }
 
-int cuMemAllocHost_v2(void **pointer, size_t bytes) { return (*pointer = malloc(bytes)) ? 0 : 2; }
+int cuMemHostRegister_v2(void *start, size_t bytes, unsigned flags) { return 0; }
 
 // The last managed allocation, so that a fault can be tied to managed memory.
 char *standin_managed;

@@ -22,7 +22,7 @@ type Context struct {
 	noGraphs error
 
 	heapInfo     func() mallinfo
-	allocPinned  func(**byte, int) DriverStatus
+	register     func(start *byte, size int, flags uint32) DriverStatus
 	setCurrent   func(uintptr) DriverStatus
 	nameOf       func(*byte, int32, int32) DriverStatus
 	memoryInfo   func(free, total *int64) DriverStatus
@@ -60,7 +60,7 @@ func CurrentContext() (*Context, error) {
 	bind(libc, &c.heapInfo, "mallinfo")
 	bind(so, &current, "cuCtxGetCurrent")
 	bind(so, &c.setCurrent, "cuCtxSetCurrent")
-	bind(so, &c.allocPinned, "cuMemAllocHost_v2")
+	bind(so, &c.register, "cuMemHostRegister_v2")
 	bind(so, &c.nameOf, "cuDeviceGetName")
 	bind(so, &c.memoryInfo, "cuMemGetInfo_v2")
 	bind(so, &c.copyOnStream, "cuMemcpyDtoDAsync_v2")
@@ -93,14 +93,8 @@ func (c *Context) modelOf(index int) string {
 	return string(title)
 }
 
-// AllocatePinned implements [worker.PinningDevice].
-func (c *Context) AllocatePinned(size int) []byte {
-	var start *byte
-	if c.allocPinned(&start, size) != 0 {
-		return nil
-	}
-	return unsafe.Slice(start, size)
-}
+// Pin implements [worker.PinningDevice]. Memory that the driver refuses is only slower to copy.
+func (c *Context) Pin(data []byte) { c.register(unsafe.SliceData(data), len(data), 0) }
 
 // FreeBytes implements [worker.MeteredDevice].
 func (c *Context) FreeBytes() (free int64, err error) {

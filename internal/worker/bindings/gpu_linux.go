@@ -18,6 +18,7 @@ const (
 	attributeMajor        = 75
 	attributeMinor        = 76
 	computeModeExclusive  = 3
+	scheduleYield         = 2
 	attachGlobal          = 1
 	streamNonBlocking     = 1
 	deviceNameBufferBytes = 256
@@ -36,6 +37,7 @@ type gpu struct {
 	deviceName    func(*byte, int32, int32) DriverStatus
 	deviceMemory  func(*int64, int32) DriverStatus
 	attribute     func(*int32, int32, int32) DriverStatus
+	contextFlags  func(int32, uint32) DriverStatus
 	retainContext func(*uintptr, int32) DriverStatus
 	setContext    func(uintptr) DriverStatus
 	synchronize   func() DriverStatus
@@ -61,6 +63,7 @@ func openGPU(index int, found func(worker.DeviceInfo)) (worker.Device, error) {
 	bind(so, &g.deviceName, "cuDeviceGetName")
 	bind(so, &g.deviceMemory, "cuDeviceTotalMem_v2")
 	bind(so, &g.attribute, "cuDeviceGetAttribute")
+	bind(so, &g.contextFlags, "cuDevicePrimaryCtxSetFlags")
 	bind(so, &g.retainContext, "cuDevicePrimaryCtxRetain")
 	bind(so, &g.setContext, "cuCtxSetCurrent")
 	bind(so, &g.synchronize, "cuCtxSynchronize")
@@ -79,6 +82,7 @@ func openGPU(index int, found func(worker.DeviceInfo)) (worker.Device, error) {
 		return nil, err
 	}
 	found(g.info)
+	g.contextFlags(device, scheduleYield) // A worker that waits for the GPU then leaves its core to others.
 	var context uintptr
 	if err := g.retainContext(&context, device).StartErr("opening it"); err != nil {
 		return nil, err
