@@ -292,3 +292,21 @@ func TestRememberedFiguresNeverStandInForAnExecution(t *testing.T) {
 	require.NoError(t, os.WriteFile(files[0], bytes.ReplaceAll(text, []byte(`"l2":`), []byte(`"l2":9`)), 0o600))
 	assert.Equal(t, first, outputs(newLibrary(t)), "a damaged line is not believed")
 }
+
+func TestALongJobStartsItsWorkersTogetherWhereThereIsRoom(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for seed := range 300 {
+		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d", seed+2))
+	}
+	for mode, want := range map[string]int32{"STANDIN_MODE=0": 3, "STANDIN_MODE=3": 1} { // 3 is an exclusive GPU.
+		l := newLibrary(t)
+		l.env = append(l.env, mode)
+		j := job(t, l, names...)
+		j.Limits.Workers = 3
+		for _, r := range record(t, j).Results {
+			assert.Equal(t, model.Ran, r.Status)
+		}
+		assert.Equal(t, want, l.starts.Load(), mode)
+	}
+}

@@ -3,6 +3,7 @@ package bulk
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,5 +25,18 @@ func TestEveryByteIsReached(t *testing.T) {
 			copied[at]--
 		}
 		assert.Error(t, Read(bytes.NewReader(data[1:]), read))
+	}
+}
+
+func TestEachItemIsInOnePart(t *testing.T) {
+	t.Parallel()
+	for _, n := range []int{0, 1, leastPart/4 + 1, leastPart + 3} {
+		visits := Make[float64](n)
+		Each(n, 8, func(from, to int) {
+			for i := from; i < to; i++ {
+				visits[i]++
+			}
+		})
+		assert.Equal(t, slices.Repeat([]float64{1}, n), visits)
 	}
 }

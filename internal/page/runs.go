@@ -40,7 +40,7 @@ func columnsOf(sections []report.Section, options report.Options) (columns []col
 		shown = append(shown, c.New)
 	}
 	for _, c := range sections {
-		if c.Old != nil && !slices.ContainsFunc(shown, func(r *baselines.Run) bool { return sameRun(r, c.Old) }) {
+		if c.Old != nil && !slices.ContainsFunc(shown, func(r *baselines.Run) bool { return r.Is(c.Old) }) {
 			shown = append(shown, c.Old)
 			columns = append(columns, column{Name: shortName(c.Old), Note: "baseline", run: c.Old, cases: baselineCases(c.Comparison)})
 		}
@@ -55,8 +55,6 @@ func columnsOf(sections []report.Section, options report.Options) (columns []col
 	}
 	return columns
 }
-
-func sameRun(a, b *baselines.Run) bool { return a.Name == b.Name && a.Recorded.Equal(b.Recorded) }
 
 func shortName(run *baselines.Run) string {
 	return strings.TrimPrefix(run.Name, baselines.BuiltinPrefix)

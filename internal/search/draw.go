@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	// A case of up to cheapElements values takes a few milliseconds. Few have over manyElements.
+	// A case of up to cheapElements values takes a few milliseconds, and one of up to tinyElements
+	// little more than its plan. Few have over manyElements.
+	tinyElements  = 1 << 12
 	cheapElements = 1 << 16
 	manyElements  = 1 << 20
 	mostElements  = 1 << 23
@@ -19,12 +21,13 @@ const (
 	// The driver compiles kernels for each new transform, which costs far more than running a cheap one in
 	// another layout. So each transform is met several times, in other layouts and calls. New ones come
 	// evenly among the rest, so that the cores compile while the GPU runs.
-	meetings = 10
+	meetings = 16
+	// After dearMeetings, a transform that is not cheap gives its place to an earlier one that is. After
+	// cheapMeetings, the same holds for one that is not tiny, and no callback or patient plan is drawn.
+	dearMeetings, cheapMeetings = 2, 8
 	// lag is the number of new transforms between two meetings with one. It is enough for a worker to have
 	// compiled a kernel before another wants it.
-	lag = 32
-	// After this many meetings, a transform that is not cheap gives its place to an earlier one that is.
-	dearMeetings = 2
+	lag = 12
 )
 
 // Draw returns case i of a seed's sequence, the same on every machine. It breaks no rule of cuFFT's
@@ -33,15 +36,22 @@ func Draw(seed uint64, i int) cases.Case {
 	meeting := i % meetings
 	n := i/meetings + (meetings-1-meeting)*lag
 	d := dice{rand.New(rand.NewPCG(seed, uint64(i)))}
+	longest, largest := mostElements, cheapElements // for the transform, and for most batches
+	if meeting >= cheapMeetings {
+		longest, largest = tinyElements, tinyElements
+	} else if meeting >= dearMeetings {
+		longest = cheapElements
+	}
 	// The transform stays fixed while the rest is redrawn, so that kinds with more rules are no rarer.
 	c := transform(seed, n)
-	for meeting >= dearMeetings && array.Count(c.Dims) > cheapElements {
+	for array.Count(c.Dims) > longest {
 		c = transform(seed, max(n-meetings*lag, 0)+d.IntN(meetings*lag))
 	}
-	c.Batch = d.batch(array.Count(c.Dims))
+	c.Batch = d.batch(array.Count(c.Dims), largest)
 	for {
 		drawn, err := d.call(d.layout(c)).Canonical()
-		if err != nil || drawn.BrokenRule() != 0 || drawn.DeviceBytes() > mostBytes {
+		if err != nil || drawn.BrokenRule() != 0 || drawn.DeviceBytes() > mostBytes ||
+			meeting >= cheapMeetings && (drawn.Callback != 0 || drawn.Patient) {
 			continue
 		}
 		if plan := drawn.Plans()[0]; !plan.InPlace || plan.SameLayouts() {
@@ -133,14 +143,13 @@ func prime(n int) int {
 	return n
 }
 
-// batch returns a number of members of the given size.
-func (d dice) batch(size int) int {
+// batch returns a number of members of the given size, which most often have up to most values in all.
+func (d dice) batch(size, most int) int {
 	if size <= 32 && d.percent(3) { // Around 65,535, the most blocks that a grid has in y or z.
 		return pick(d, 65535+d.IntN(3), d.octave(15+d.IntN(3)))
 	}
-	most := cheapElements
 	if d.percent(8) {
-		most = manyElements
+		most *= manyElements / cheapElements
 	}
 	batch := pick(d, 1, 2+d.IntN(3), 2<<d.IntN(4), 2+d.IntN(16), d.octave(1+d.IntN(16)))
 	return min(batch, max(most/size, min(2+d.IntN(2), mostElements/size)))

@@ -54,7 +54,7 @@ func TestDrawsKeepToTheContractAndAreSpread(t *testing.T) {
 }
 
 func TestASeedAlwaysGivesTheSameCases(t *testing.T) {
-	assert.Equal(t, "c2r-f64-256x19-noise+api=many64+batch=2+idist=1+istride=2+oembed=256x29", Draw(1, 9).String())
+	assert.Equal(t, "ic2c-f64-2-noise+batch=2+idist=1+istride=2+odist=3+ooffset=2", Draw(1, 9).String())
 	assert.NotEqual(t, Draw(1, 5), Draw(2, 5))
 }
 

@@ -1,0 +1,30 @@
+package harness
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAPoolGrowsOnlyForWorkThatProcessesShareOut(t *testing.T) {
+	t.Parallel()
+	const ms = time.Millisecond
+	wanted := func(g growth, size int, plans ...time.Duration) int {
+		for _, planning := range plans {
+			g.add(planning+2*ms, planning)
+		}
+		return g.wanted(size)
+	}
+	gpu := growth{onGPU: true, most: 16, pools: 1, startup: 300 * ms, ahead: 900}
+	assert.Equal(t, busyGPU, wanted(gpu, 1, ms, ms, ms), "warm")
+	assert.Equal(t, busyGPU, wanted(gpu, busyGPU, 5*time.Second, ms), "one slow plan")
+	assert.InDelta(t, 12, wanted(gpu, busyGPU, 70*ms, 70*ms), 2, "cold, in one step")
+
+	few, shared, cpu := gpu, gpu, gpu
+	few.ahead, shared.pools, shared.most, cpu.onGPU = 3, 6, 2, false
+	assert.Equal(t, 1, wanted(few, 1, 70*ms, 70*ms))
+	assert.Equal(t, 1, wanted(shared, 1, ms, ms))
+	assert.Equal(t, 2, wanted(shared, 1, 70*ms, 70*ms))
+	assert.Equal(t, 16, wanted(cpu, 1, 10*ms))
+}
