@@ -1,6 +1,9 @@
 package harness
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// busyGPU is the number of workers that keep a GPU busy. More only make it switch between them.
@@ -11,9 +14,8 @@ const (
 	compilingPlan = 15 * time.Millisecond
 	// outlier bounds what one plan counts for, so that a few slow ones do not speak for all.
 	outlier = 100 * time.Millisecond
-	// recurrence allows for kernels that come again: the first plans of a cold run compile about this many
-	// times as much as its average plan.
-	recurrence = 4
+	// novelty is the power of the number of cases that their compiling grows with. It is under 1, since kernels recur.
+	novelty = 0.75
 	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
 	contextStall = 110 * time.Millisecond
 )
@@ -42,15 +44,16 @@ func (g *growth) add(took, planning time.Duration) {
 // wanted returns the size that a pool should grow to. A worker is added if the work left for each one
 // exceeds a worker's start-up time, and the time saved exceeds what the start costs the others.
 func (g *growth) wanted(size int) int {
+	times := float64(g.timed+max(g.ahead, 0)) / float64(g.timed) // how many times as many cases there will have been
 	for ; size < g.most; size++ {
-		shared := g.took
+		left := float64(g.took) * (times - 1)
 		if g.onGPU && size >= busyGPU/g.pools {
 			if g.compiled < 2 { // One slow plan may be chance.
 				break
 			}
-			shared = g.compiling / recurrence
+			left = float64(g.compiling) * (math.Pow(times, novelty) - 1)
 		}
-		each := shared / time.Duration(g.timed) * time.Duration(g.ahead) / time.Duration(size)
+		each := time.Duration(left) / time.Duration(size)
 		saved := each / time.Duration(size+1)
 		if each < g.startup || g.onGPU && saved < contextStall*time.Duration(g.pools) {
 			break

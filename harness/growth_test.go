@@ -20,6 +20,9 @@ func TestAPoolGrowsOnlyForWorkThatProcessesShareOut(t *testing.T) {
 	assert.Equal(t, busyGPU, wanted(gpu, 1, ms, ms, ms), "warm")
 	assert.Equal(t, busyGPU, wanted(gpu, busyGPU, 5*time.Second, ms), "one slow plan")
 	assert.InDelta(t, 12, wanted(gpu, busyGPU, 70*ms, 70*ms), 2, "cold, in one step")
+	long := gpu
+	long.ahead, long.timed, long.compiled, long.compiling = 14000, 2000, 50, 3500*ms
+	assert.Greater(t, long.wanted(busyGPU), 8, "a long run in which few plans compile")
 
 	few, shared, cpu := gpu, gpu, gpu
 	few.ahead, shared.pools, shared.most, cpu.onGPU = 3, 6, 2, false
