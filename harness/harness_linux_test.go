@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -293,20 +294,49 @@ func TestRememberedFiguresNeverStandInForAnExecution(t *testing.T) {
 	assert.Equal(t, first, outputs(newLibrary(t)), "a damaged line is not believed")
 }
 
-func TestALongJobStartsItsWorkersTogetherWhereThereIsRoom(t *testing.T) {
-	t.Parallel()
+func longJob(t *testing.T, l *library) harness.Job {
+	t.Helper()
 	var names []string
 	for seed := range 300 {
 		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d", seed+2))
 	}
+	j := job(t, l, names...)
+	j.Limits.Workers = 3
+	return j
+}
+
+func TestALongJobStartsItsWorkersTogetherWhereThereIsRoom(t *testing.T) {
+	t.Parallel()
 	for mode, want := range map[string]int32{"STANDIN_MODE=0": 3, "STANDIN_MODE=3": 1} { // 3 is an exclusive GPU.
 		l := newLibrary(t)
 		l.env = append(l.env, mode)
-		j := job(t, l, names...)
-		j.Limits.Workers = 3
-		for _, r := range record(t, j).Results {
-			assert.Equal(t, model.Ran, r.Status)
-		}
+		record(t, longJob(t, l))
 		assert.Equal(t, want, l.starts.Load(), mode)
 	}
+}
+
+// firstHasNoRoom launches workers of which the first finds its GPU, and then gets no context.
+type firstHasNoRoom struct{ *library }
+
+func (l firstHasNoRoom) Launch(ctx context.Context, scratch string, device int) (harness.Launch, error) {
+	first := l.starts.Load() == 0
+	launch, err := l.library.Launch(ctx, scratch, device)
+	if first {
+		launch.Command.Env = append(slices.Clone(l.env), "STANDIN_CONTEXT=2")
+	}
+	return launch, err
+}
+
+func TestAnyWorkerThatStartedCanBeTheFirst(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t)
+	j := longJob(t, l)
+	j.Targets[0].Launcher = firstHasNoRoom{l}
+	for _, r := range record(t, j).Results {
+		assert.Equal(t, model.Ran, r.Status)
+	}
+	l.starts.Store(0)
+	j.Limits.Workers = 1
+	_, err := harness.Record(t.Context(), j)
+	assert.Error(t, err)
 }

@@ -47,7 +47,12 @@ func (p *pool) open(ctx context.Context, found func(wire.Room)) error {
 	start := time.Now()
 	first, err := startProcess(ctx, p.target, p.loaded, found)
 	if err != nil {
-		return fmt.Errorf("%s: %w", p.target.Name, err)
+		p.starting.Wait()
+		if len(p.idle) == 0 {
+			return fmt.Errorf("%s: %w", p.target.Name, err)
+		}
+		first = <-p.idle // One that started beside it took the GPU's last room.
+		p.size--
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

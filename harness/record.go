@@ -67,7 +67,7 @@ type targetRun struct {
 
 func recordWave(ctx context.Context, job Job, queue func() []queued, first int) ([]*baselines.Run, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	targets, workers, err := openTargets(ctx, job, first)
+	targets, workers, err := openTargets(ctx, cancel, job, first)
 	defer func() {
 		cancel() // A worker that is still starting is not needed now.
 		var closing sync.WaitGroup
@@ -104,7 +104,8 @@ func recordWave(ctx context.Context, job Job, queue func() []queued, first int) 
 }
 
 // openTargets starts one worker first, since only a worker can tell how many the GPU has room for.
-func openTargets(ctx context.Context, job Job, first int) (targets []*targetRun, workers int, err error) {
+// If that one fails, it calls cancel, so that the others are not waited for.
+func openTargets(ctx context.Context, cancel func(), job Job, first int) (targets []*targetRun, workers int, err error) {
 	add := func(index int) *targetRun {
 		targets = append(targets, &targetRun{pool: newPool(ctx, job.Targets[index], job.Limits), index: index})
 		return targets[len(targets)-1]
@@ -124,7 +125,9 @@ func openTargets(ctx context.Context, job Job, first int) (targets []*targetRun,
 		}
 	}
 	err = leader.open(ctx, openOthers)
-	if err == nil && workers == 0 {
+	if err != nil {
+		cancel()
+	} else if workers == 0 {
 		openOthers(leader.hello.Room())
 	}
 	err = cmp.Or(err, opening.Wait())

@@ -26,8 +26,9 @@ func (c *Case) Catalogued(library model.Library) *defects.Record {
 	return defects.Explain(c.Case, library, f)
 }
 
-// consultCatalogue names the defect of a case in a library, given the baseline, which may be nil.
-func (c *Case) consultCatalogue(old *baselines.Run, library model.Library) {
+// consultCatalogue names the defect of a case in a run's environment, given the baseline, which may be nil.
+func (c *Case) consultCatalogue(old *baselines.Run, env model.Environment) {
+	library := env.Library
 	c.Defect = c.Catalogued(library)
 	if c.Defect == nil {
 		return
@@ -35,9 +36,16 @@ func (c *Case) consultCatalogue(old *baselines.Run, library model.Library) {
 	inBaseline := old != nil && (old.Environment.Library.String() == library.String() || c.affectedIn(old.Environment.Library))
 	if inBaseline && len(c.New.Defects) == 0 {
 		c.Defect = nil // The baseline already has the record's loss of accuracy, so this is another.
-	} else {
+	} else if computesWithCuFFT(env) {
 		c.excuseIfAdded(inBaseline, old == nil && library.Backend.Module() != "" && c.affectedIn(library))
 	}
+}
+
+// computesWithCuFFT reports whether a run's results are known to be cuFFT's. A module of the user's own
+// may have loaded cuFFT without calling it, and so may a framework on the CPU.
+func computesWithCuFFT(env model.Environment) bool {
+	backend := env.Library.Backend
+	return backend == model.CuFFT || env.GPU.Model != "" && slices.Contains([]string{"torch.fft", "cupy.fft", "cupyx.scipy.fft", "jax.numpy.fft"}, backend.Module())
 }
 
 func (c *Case) affectedIn(library model.Library) bool {

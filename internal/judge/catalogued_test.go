@@ -70,9 +70,10 @@ func TestANewBuiltInCaseFailsOnlyForWhatTheBaselinesLibraryLacks(t *testing.T) {
 func TestAModuleWithNoBaselineIsExcusedOnlyItsCuFFTsLossesOfAccuracy(t *testing.T) {
 	t.Parallel()
 	const lossCase = "c2c-f16-32768x2-noise"
-	failing := func(cufft string) (names []string) {
+	failing := func(module model.Backend, cufft, gpu string) (names []string) {
 		run := builtinRun(t, "12.3")
-		run.Environment.Library = model.Library{Backend: model.Python + "torch.fft", Version: "2.3", CuFFT: cufft}
+		run.Environment.Library = model.Library{Backend: model.Python + module, Version: "2.3", CuFFT: cufft}
+		run.Environment.GPU.Model = gpu
 		for _, k := range Compare(Question{New: run, Basis: ToleranceAlone}).Cases {
 			if k.Fails {
 				names = append(names, k.Name)
@@ -80,9 +81,11 @@ func TestAModuleWithNoBaselineIsExcusedOnlyItsCuFFTsLossesOfAccuracy(t *testing.
 		}
 		return names
 	}
-	assert.NotContains(t, failing("11.0.12"), lossCase)
-	assert.Contains(t, failing("11.0.12"), gapCase)
-	assert.Contains(t, failing(""), lossCase, "this module loaded no cuFFT")
+	assert.NotContains(t, failing("torch.fft", "11.0.12", "H100"), lossCase)
+	assert.Contains(t, failing("torch.fft", "11.0.12", "H100"), gapCase)
+	assert.Contains(t, failing("torch.fft", "", "H100"), lossCase, "it loaded no cuFFT")
+	assert.Contains(t, failing("torch.fft", "11.0.12", ""), lossCase, "it ran on the CPU")
+	assert.Contains(t, failing("kernels", "11.0.12", "H100"), lossCase, "it may never call cuFFT")
 }
 
 func TestAWaiverOfADefectCoversOnlyThatDefect(t *testing.T) {

@@ -61,7 +61,7 @@ func Compare(q Question) *Comparison {
 			mismatched = append(mismatched, entry.Name)
 		default:
 			k := judgeCase(before, now, t, entry.Named || now.Named)
-			k.consultCatalogue(q.Old, q.New.Environment.Library)
+			k.consultCatalogue(q.Old, q.New.Environment)
 			c.Cases = append(c.Cases, k)
 		}
 	}

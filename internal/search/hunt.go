@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -99,7 +100,9 @@ func (l Runner) Hunt(ctx context.Context, target harness.Target, q HuntRequest) 
 	// search takes most of that time too.
 	reserve := min(q.Budget/3, time.Minute)
 	l.announce(fmt.Sprintf("searching %s with seed %d", target.Name, q.Seed))
-	failures, err := l.search(ctx, target, q, h, start.Add(q.Budget-reserve), start.Add(q.Budget-reserve/4))
+	failures, err := l.search(ctx, target, q, h, deadlines{
+		enough: start.Add(q.Budget - reserve), latest: start.Add(q.Budget - reserve/2), leaks: reserve / 4,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -126,16 +129,42 @@ func (l Runner) Hunt(ctx context.Context, target harness.Target, q HuntRequest) 
 	return h, err
 }
 
-// search counts results into h and returns the failures. It stops at enough if it has any, and
-// at latest in any event.
-func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest, h *HuntResult, enough, latest time.Time) (failures []*shrinker, err error) {
-	ctx, cancel := context.WithDeadlineCause(ctx, latest, errTimeUp)
+// deadlines ends a search: at enough if it has found a failure, and at latest in any event. The
+// leak checks that it has drawn and not yet run then get the time in leaks.
+type deadlines struct {
+	enough, latest time.Time
+	leaks          time.Duration
+}
+
+// search counts results into h and returns the failures.
+func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest, h *HuntResult, by deadlines) (failures []*shrinker, err error) {
+	drawing, cancel := context.WithDeadlineCause(ctx, by.latest, errTimeUp)
 	defer cancel()
-	ctx, stop := context.WithCancelCause(ctx)
+	drawing, stop := context.WithCancelCause(drawing)
 	defer stop(nil)
 	var drawn []cases.Case
 	position, ended := map[string]int{}, map[string]time.Time{}
-	for next := 0; ctx.Err() == nil && (q.Cases <= 0 || next < q.Cases); {
+	count := func(r *baselines.Result, on model.Environment) {
+		name := r.Case.String()
+		h.Draws, ended[name] = max(h.Draws, position[name]), time.Now()
+		switch symptom, defect := symptomOf(nil, r), catalogued(r, on); {
+		case defect != nil:
+			h.setAside(r.Case, defect)
+		case symptom != Symptom{}:
+			s := newShrinker(symptom, r)
+			s.news, failures = true, append(failures, s)
+		case r.Status == model.Refused:
+			h.Refused++
+		case !sound(r):
+			h.Skipped++
+		default:
+			h.Sound++
+		}
+		if len(failures) > 0 && time.Now().After(by.enough) {
+			stop(errTimeUp)
+		}
+	}
+	for next := 0; drawing.Err() == nil && (q.Cases <= 0 || next < q.Cases); {
 		first := len(drawn)
 		for end := next + casesPerBatch; next < end && (q.Cases <= 0 || next < q.Cases); next++ {
 			if c := Draw(q.Seed, next); position[c.String()] == 0 {
@@ -144,26 +173,7 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 		}
 		// Leak checks run last, and stalled relies on the order in which cases start.
 		slices.SortStableFunc(drawn[first:], func(a, b cases.Case) int { return a.Churn - b.Churn })
-		b, err := l.try(ctx, []harness.Target{target}, drawn[first:], func(r *baselines.Result, on model.Environment) {
-			name := r.Case.String()
-			h.Draws, ended[name] = max(h.Draws, position[name]), time.Now()
-			switch symptom, defect := symptomOf(nil, r), catalogued(r, on); {
-			case defect != nil:
-				h.setAside(r.Case, defect)
-			case symptom != Symptom{}:
-				s := newShrinker(symptom, r)
-				s.news, failures = true, append(failures, s)
-			case r.Status == model.Refused:
-				h.Refused++
-			case !sound(r):
-				h.Skipped++
-			default:
-				h.Sound++
-			}
-			if len(failures) > 0 && time.Now().After(enough) {
-				stop(errTimeUp)
-			}
-		})
+		b, err := l.try(drawing, []harness.Target{target}, drawn[first:], count)
 		if err != nil {
 			return nil, err
 		}
@@ -172,7 +182,17 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 		}
 	}
 	h.Stalled = stalled(drawn, ended, time.Now().Add(-stallTime))
-	return failures, interruption(ctx)
+
+	leakChecksLeft := func() []cases.Case {
+		return slices.DeleteFunc(slices.Clone(drawn), func(c cases.Case) bool {
+			return c.Churn == 0 || position[c.String()] > h.Draws || !ended[c.String()].IsZero()
+		})
+	}
+	checking, cancel := context.WithTimeoutCause(ctx, by.leaks, errTimeUp)
+	defer cancel()
+	_, err = l.try(checking, []harness.Target{target}, leakChecksLeft(), count)
+	h.Skipped += len(leakChecksLeft())
+	return failures, cmp.Or(err, interruption(ctx))
 }
 
 // stalled returns the cases that never ended, although they were due to start before the

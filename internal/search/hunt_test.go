@@ -1,8 +1,11 @@
 package search
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +14,7 @@ import (
 	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/cases"
+	"github.com/fftdrift/fftdrift/harness"
 	"github.com/fftdrift/fftdrift/internal/defects"
 	"github.com/fftdrift/fftdrift/internal/judge"
 	"github.com/fftdrift/fftdrift/internal/model"
@@ -135,6 +139,35 @@ func TestTheBudgetEndsAnEndlessHuntAndLosesNoFailure(t *testing.T) {
 	}
 	assert.Equal(t, h.Failing, members)
 	assert.NotEqual(t, judge.Passed, h.Outcome)
+}
+
+func TestAHuntThatRunsOutOfTimeStillRunsItsLeakChecks(t *testing.T) {
+	const draws = 3000
+	runner, targets, _ := fakeRunner(when(func(c cases.Case) bool { return c.Churn > 0 }, crashing))
+	record, cut := runner.record, false
+	runner.record = func(ctx context.Context, job harness.Job) ([]*baselines.Run, error) {
+		if cut {
+			return record(ctx, job)
+		}
+		cut, job.Cases = true, job.Cases[:draws]
+		_, err := record(ctx, job)
+		<-ctx.Done()
+		return nil, cmp.Or(err, context.Cause(ctx))
+	}
+	h := new(HuntResult)
+	var failures []*shrinker
+	synctest.Test(t, func(t *testing.T) {
+		var err error
+		end := time.Now().Add(time.Minute)
+		failures, err = runner.search(t.Context(), targets[0], HuntRequest{Seed: 1, Cases: 2 * draws}, h, deadlines{end, end, time.Second})
+		require.NoError(t, err)
+	})
+	want := 0
+	for i := range h.Draws {
+		want += min(Draw(1, i).Churn, 1)
+	}
+	require.Positive(t, want)
+	assert.Len(t, failures, want)
 }
 
 func TestStalledCases(t *testing.T) {

@@ -1,6 +1,7 @@
 // A stand-in for libcuda whose "device memory" is the heap. Variables steer it:
 // STANDIN_INIT (cuInit's status), STANDIN_CUDA (such as 12040), STANDIN_GPUS, STANDIN_MODEL,
 // STANDIN_ARCH (such as 90), STANDIN_MEMORY (bytes that one allocation may take), STANDIN_MODE,
+// STANDIN_CONTEXT (the status of making a context),
 // STANDIN_NEIGHBOUR (another program takes a page of GPU memory once in that many microseconds).
 // CUDA_VISIBLE_DEVICES may hold the UUID of one GPU. With MIG in the model, all are instances of one GPU.
 #include <stdio.h>
@@ -57,7 +58,7 @@ int cuDevicePrimaryCtxRetain(void **context, int device) {
     retained = 1;
     standin_device = device;
     *context = &standin_device;
-    return 0;
+    return setting("STANDIN_CONTEXT", 0);
 }
 
 // Set by a kernel that went wrong, and, like the real thing, never cleared.
