@@ -76,10 +76,11 @@ func planBytes(n int, precise bool) int64 {
 // whichever of the four transforms it is, or whichever of the two real ones.
 func Footprint(dims []int, batch int, onlyReal, doubleDouble bool) int64 {
 	const bookkeeping = 2048 // Bytes to hand out the work of one member or one long line, or to start a worker on it.
+	const usualCores = 64    // Up to this many, the bound hardly depends on the machine.
 	workers, last := int64(runtime.GOMAXPROCS(0)), len(dims)-1
 	total := int64(batch) * int64(array.Count(dims))
 	// A real transform holds a half spectrum for each member, and another for each that is under way.
-	elements := int64(array.Count(array.HalfShape(dims))) * (int64(batch) + min(int64(batch), workers))
+	elements := int64(array.Count(array.HalfShape(dims))) * (int64(batch) + min(int64(batch), max(workers, usualCores)))
 	if !onlyReal {
 		elements = max(elements, total)
 	}
