@@ -66,6 +66,13 @@ func (r *Record) UntriedFor(c cases.Case, release Release) bool {
 	return r.Untried != nil && r.Untried.Has(release) && r.byRules(c, Release{CUDA: r.Releases.Last}) > NoneKnown
 }
 
+// Erratic reports whether a case is affected, in any release, by a record whose wrong values are erratic.
+func Erratic(c cases.Case) bool {
+	return slices.ContainsFunc(catalogue().Records, func(r *Record) bool {
+		return r.Erratic && r.byRules(c, Release{CUDA: r.Releases.Last}) == Affected
+	})
+}
+
 // Match is a record that touches a case.
 type Match struct {
 	Record *Record
@@ -107,6 +114,10 @@ func Explain(c cases.Case, library model.Library, f Failure) (best *Record) {
 }
 
 func (r *Record) causes(f Failure) bool {
-	foreign := func(s Symptom) bool { return !slices.Contains(r.Symptoms, s) }
+	foreign := func(s Symptom) bool {
+		// What differs from one call to the next also differs in a replay, or in another thread.
+		follows := (s == "replay-mismatch" || s == "thread-mismatch") && slices.Contains(r.Symptoms, "instability")
+		return !follows && !slices.Contains(r.Symptoms, s)
+	}
 	return !slices.ContainsFunc(f.Symptoms, foreign) && (r.MostExcess == 0 || f.Excess <= r.MostExcess)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fftdrift/fftdrift/baselines"
+	"github.com/fftdrift/fftdrift/compare"
 	"github.com/fftdrift/fftdrift/internal/defects"
 	"github.com/fftdrift/fftdrift/internal/model"
 )
@@ -86,6 +87,26 @@ func TestAModuleWithNoBaselineIsExcusedOnlyItsCuFFTsLossesOfAccuracy(t *testing.
 	assert.Contains(t, failing("torch.fft", "", "H100"), lossCase, "it loaded no cuFFT")
 	assert.Contains(t, failing("torch.fft", "11.0.12", ""), lossCase, "it ran on the CPU")
 	assert.Contains(t, failing("kernels", "11.0.12", "H100"), lossCase, "it may never call cuFFT")
+}
+
+func TestErraticValuesMayChangeButNotSpread(t *testing.T) {
+	t.Parallel()
+	fails := func(name string, spoil func(*compare.Errors)) bool {
+		old := builtinRun(t, "12.0").ByName()[name]
+		current := *old
+		current.Outputs = slices.Clone(old.Outputs)
+		out := &current.Outputs[0]
+		out.Digest, out.Errors.Extent = model.Sum(nil), new(*out.Errors.Extent)
+		spoil(&out.Errors)
+		return One(old, &current).Fails
+	}
+	const erratic = "c2r-bf16-32768-noise+batch=2+inplace"
+	larger := func(e *compare.Errors) { e.L2, e.Peak, e.Extent.Bins = 1e28, 1e30, e.Extent.Bins+1 }
+	assert.False(t, fails(erratic, larger))
+	assert.False(t, fails(erratic, func(e *compare.Errors) { e.NonFinite++ }))
+	assert.True(t, fails(erratic, func(e *compare.Errors) { e.Extent.Members, e.Extent.Before = 2, 0 }), "the first member was sound")
+	assert.True(t, fails(erratic, func(e *compare.Errors) { e.Extent.Before, e.Extent.After = 0, 1 }), "it moved to the first member")
+	assert.True(t, fails("c2c-f16-32768x2-noise", larger), "this defect is not erratic")
 }
 
 func TestAWaiverOfADefectCoversOnlyThatDefect(t *testing.T) {

@@ -9,13 +9,18 @@ import (
 	"strings"
 
 	"github.com/fftdrift/fftdrift/compare"
+	"github.com/fftdrift/fftdrift/internal/defects"
 	"github.com/fftdrift/fftdrift/internal/model"
 )
 
 // worsening says how the defects of a case go beyond the baseline's, or returns "" if they do not.
 // A known defect is excused only while it is the same kind of failure, and no larger.
 func (c *Case) worsening(t baselineUse) string {
+	erratic := slices.ContainsFunc(c.Old.Defects, Defect.ofValues) && defects.Erratic(c.Case)
 	for _, d := range c.New.Defects {
+		if erratic && d.ofValues() {
+			continue
+		}
 		at := slices.IndexFunc(c.Old.Defects, func(o Defect) bool { return o.Kind == d.Kind && o.Stage == d.Stage })
 		if at < 0 {
 			return "the baseline had no " + d.Kind.String() + " defect"
@@ -24,8 +29,10 @@ func (c *Case) worsening(t baselineUse) string {
 			return how
 		}
 	}
-	return cmp.Or(c.largerWobble(), c.worseOnSharedPlan(), c.largerLeak(t), movedWrite(c.Old.Watch, c.New.Watch), c.spread())
+	return cmp.Or(c.largerWobble(), c.worseOnSharedPlan(), c.largerLeak(t), movedWrite(c.Old.Watch, c.New.Watch), c.spread(erratic))
 }
+
+func (d Defect) ofValues() bool { return d.Kind == OverLimit || d.Kind == NonFinite }
 
 // beyond says how a defect exceeds the baseline's of the same kind, or returns "".
 func (d Defect) beyond(old Defect) string {
@@ -81,7 +88,8 @@ func (c *Case) largerWobble() string {
 }
 
 // spread says how the bad values of a case reach further than the baseline's, or have another cause.
-func (c *Case) spread() string {
+// Of erratic values, only the batch members that hold them count.
+func (c *Case) spread(erratic bool) string {
 	if !c.Old.ran() || !c.New.ran() {
 		return ""
 	}
@@ -97,6 +105,7 @@ func (c *Case) spread() string {
 			return fmt.Sprintf("in %s, up from %d in the baseline", Count(now.Members, "batch member"), before.Members)
 		case current.Errors.Extent != nil && (now.Before < before.Before || now.After < before.After):
 			return "in a batch member that was sound in the baseline"
+		case erratic:
 		case now.Bins > before.Bins:
 			return fmt.Sprintf("in %s, up from %d in the baseline", Count(now.Bins, "bin"), before.Bins)
 		case !current.Errors.NoFiniteBin() && typicalError(current.Errors) >= 2*typicalError(old.Errors):
