@@ -14,8 +14,8 @@ const (
 	compilingPlan = 15 * time.Millisecond
 	// outlier bounds what one plan counts for, so that a few slow ones do not speak for all.
 	outlier = 100 * time.Millisecond
-	// novelty is the power of the number of cases that their compiling grows with. It is under 1, since kernels recur.
-	novelty = 0.75
+	// Compiling grows as the number of cases to this power, which is under 1 since kernels recur.
+	compilingExponent = 0.75
 	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
 	contextStall = 110 * time.Millisecond
 )
@@ -44,14 +44,14 @@ func (g *growth) add(took, planning time.Duration) {
 // wanted returns the size that a pool should grow to. A worker is added if the work left for each one
 // exceeds a worker's start-up time, and the time saved exceeds what the start costs the others.
 func (g *growth) wanted(size int) int {
-	times := float64(g.timed+max(g.ahead, 0)) / float64(g.timed) // how many times as many cases there will have been
+	scale := float64(g.timed+max(g.ahead, 0)) / float64(g.timed) // from the cases so far to all of them
 	for ; size < g.most; size++ {
-		left := float64(g.took) * (times - 1)
+		left := float64(g.took) * (scale - 1)
 		if g.onGPU && size >= busyGPU/g.pools {
 			if g.compiled < 2 { // One slow plan may be chance.
 				break
 			}
-			left = float64(g.compiling) * (math.Pow(times, novelty) - 1)
+			left = float64(g.compiling) * (math.Pow(scale, compilingExponent) - 1)
 		}
 		each := time.Duration(left) / time.Duration(size)
 		saved := each / time.Duration(size+1)

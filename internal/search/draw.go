@@ -19,13 +19,13 @@ const (
 	mostElements  = 1 << 23
 	mostBytes     = 160 << 20
 	// The driver compiles kernels for each new transform, which costs far more than running a cheap one in
-	// another layout. So each transform is met several times, in other layouts and calls. New ones come
+	// another layout. So each transform is used several times, in other layouts and calls. New ones come
 	// evenly among the rest, so that the cores compile while the GPU runs.
-	meetings = 16
-	// After dearMeetings, a transform that is not cheap gives its place to an earlier one that is. After
-	// cheapMeetings, the same holds for one that is not tiny, and no callback or patient plan is drawn.
-	dearMeetings, cheapMeetings = 2, 8
-	// lag is the number of new transforms between two meetings with one. It is enough for a worker to have
+	uses = 16
+	// After dearUses, a transform that is not cheap gives its place to an earlier one that is. After
+	// cheapUses, the same holds for one that is not tiny, and no callback or patient plan is drawn.
+	dearUses, cheapUses = 2, 8
+	// lag is the number of new transforms between two uses of one. It is enough for a worker to have
 	// compiled a kernel before another wants it.
 	lag = 12
 )
@@ -33,25 +33,25 @@ const (
 // Draw returns case i of a seed's sequence, the same on every machine. It breaks no rule of cuFFT's
 // contract, and is never in managed memory, too much of which can hang a GPU.
 func Draw(seed uint64, i int) cases.Case {
-	meeting := i % meetings
-	n := i/meetings + (meetings-1-meeting)*lag
+	use := i % uses
+	n := i/uses + (uses-1-use)*lag // A first use reaches furthest into the sequence of transforms.
 	d := dice{rand.New(rand.NewPCG(seed, uint64(i)))}
 	longest, largest := mostElements, cheapElements // for the transform, and for most batches
-	if meeting >= cheapMeetings {
+	if use >= cheapUses {
 		longest, largest = tinyElements, tinyElements
-	} else if meeting >= dearMeetings {
+	} else if use >= dearUses {
 		longest = cheapElements
 	}
 	// The transform stays fixed while the rest is redrawn, so that kinds with more rules are no rarer.
 	c := transform(seed, n)
 	for array.Count(c.Dims) > longest {
-		c = transform(seed, max(n-meetings*lag, 0)+d.IntN(meetings*lag))
+		c = transform(seed, max(n-uses*lag, 0)+d.IntN(uses*lag))
 	}
 	c.Batch = d.batch(array.Count(c.Dims), largest)
 	for {
 		drawn, err := d.call(d.layout(c)).Canonical()
 		if err != nil || drawn.BrokenRule() != 0 || drawn.DeviceBytes() > mostBytes ||
-			meeting >= cheapMeetings && (drawn.Callback != 0 || drawn.Patient) {
+			use >= cheapUses && (drawn.Callback != 0 || drawn.Patient) {
 			continue
 		}
 		if plan := drawn.Plans()[0]; !plan.InPlace || plan.SameLayouts() {

@@ -51,7 +51,7 @@ func TestDrawsKeepToTheContractAndAreSpread(t *testing.T) {
 		}
 	}
 	assert.Len(t, seen, 32, "every kind, format, layout and option but managed: %v", seen)
-	assert.Greater(t, len(transforms), draws/meetings/2)
+	assert.Greater(t, len(transforms), draws/uses/2)
 	for trait, count := range seen {
 		assert.True(t, count > draws/4000 && count < draws*5/6, "%s in %d", trait, count)
 	}
