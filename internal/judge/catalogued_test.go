@@ -107,6 +107,11 @@ func TestErraticValuesMayChangeButNotSpread(t *testing.T) {
 	assert.True(t, fails(erratic, func(e *compare.Errors) { e.Extent.Members, e.Extent.Before = 2, 0 }), "the first member was sound")
 	assert.True(t, fails(erratic, func(e *compare.Errors) { e.Extent.Before, e.Extent.After = 0, 1 }), "it moved to the first member")
 	assert.True(t, fails("c2c-f16-32768x2-noise", larger), "this defect is not erratic")
+
+	old, current := builtinRun(t, "12.0").ByName()[erratic], builtinRun(t, "12.0").ByName()[erratic]
+	old.Outputs[0].Errors.Extent = nil
+	current.Outputs[0].Errors.NonFinite++
+	assert.True(t, One(old, current).Fails, "a baseline of format 1 does not say which members were bad")
 }
 
 func TestAWaiverOfADefectCoversOnlyThatDefect(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/compare"
 	"github.com/fftdrift/fftdrift/internal/defects"
 	"github.com/fftdrift/fftdrift/internal/model"
@@ -16,9 +17,11 @@ import (
 // worsening says how the defects of a case go beyond the baseline's, or returns "" if they do not.
 // A known defect is excused only while it is the same kind of failure, and no larger.
 func (c *Case) worsening(t baselineUse) string {
-	erratic := slices.ContainsFunc(c.Old.Defects, Defect.ofValues) && defects.Erratic(c.Case)
+	// Erratic values are held only to the baseline's bad members, so the baseline must say which those were.
+	hasExtent := func(out baselines.Output) bool { return out.Errors.Extent != nil }
+	erratic := slices.ContainsFunc(c.Old.Outputs, hasExtent) && defects.Erratic(c.Case)
 	for _, d := range c.New.Defects {
-		if erratic && d.ofValues() {
+		if erratic && (d.Kind == OverLimit || d.Kind == NonFinite) {
 			continue
 		}
 		at := slices.IndexFunc(c.Old.Defects, func(o Defect) bool { return o.Kind == d.Kind && o.Stage == d.Stage })
@@ -31,8 +34,6 @@ func (c *Case) worsening(t baselineUse) string {
 	}
 	return cmp.Or(c.largerWobble(), c.worseOnSharedPlan(), c.largerLeak(t), movedWrite(c.Old.Watch, c.New.Watch), c.spread(erratic))
 }
-
-func (d Defect) ofValues() bool { return d.Kind == OverLimit || d.Kind == NonFinite }
 
 // beyond says how a defect exceeds the baseline's of the same kind, or returns "".
 func (d Defect) beyond(old Defect) string {
