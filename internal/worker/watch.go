@@ -152,7 +152,11 @@ func gapBytes(span []byte, poison byte, layouts ...model.Layout) int64 {
 		}
 		element := bytes.Repeat([]byte{poison}, l.ElementSize())
 		for _, row := range l.Rows(span) {
-			row.CopyFrom(strided.Row{Data: element, Step: 0, Len: row.Len, Size: row.Size})
+			if row.Step == 1 {
+				Fill(row.Data[:row.Bytes()], poison)
+			} else {
+				row.CopyFrom(strided.Row{Data: element, Step: 0, Len: row.Len, Size: row.Size})
+			}
 		}
 	}
 	return otherThan(span, poison)
