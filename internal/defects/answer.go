@@ -66,7 +66,7 @@ func (r *Record) UntriedFor(c cases.Case, release Release) bool {
 	return r.Untried != nil && r.Untried.Has(release) && r.byRules(c, Release{CUDA: r.Releases.Last}) > NoneKnown
 }
 
-// Erratic reports whether a case is affected, in any release, by a record whose wrong values are erratic.
+// Erratic reports whether a record whose wrong values are erratic affects a case in the record's last release.
 func Erratic(c cases.Case) bool {
 	return slices.ContainsFunc(catalogue().Records, func(r *Record) bool {
 		return r.Erratic && r.byRules(c, Release{CUDA: r.Releases.Last}) == Affected
