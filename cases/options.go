@@ -25,6 +25,8 @@ const (
 	maxChurn    = 100000
 	maxThreads  = 64
 	maxAlive    = 20000
+	// gridSide is the most blocks along the second and third axes of a CUDA grid.
+	gridSide = 65535
 )
 
 // MinChurn is the fewest plans of a leak check. Fewer would hide a leak of 40 kB a plan within one page of GPU memory.
@@ -190,6 +192,7 @@ func (c Case) checkOptions() error {
 		{c.GPUs > 0 && c.Beyond(model.MultiGPU, model.APIs, model.PatientJIT) != "", "of the options of a call, gpus takes only api and patient"},
 		{c.Period > 0 && c.Kind.Pipeline(), "a pipeline takes no period"},
 		{c.Period > 0 && c.Period%2 == 0, "period must be odd, so that an index that wraps round meets other values"},
+		{c.Period > 0 && c.Batch > gridSide && gridSide%c.Period == 0, "in so large a batch, period must not divide 65535, where an index may wrap round: take 7, or 21 with callbacks"},
 		{c.Period > 0 && c.NonHermitian, "nonhermitian takes no period, since equal members need not give equal values"},
 		{c.Period%3 != 0 && c.Callback != 0, "with callbacks, period must be a multiple of 3, as their weights repeat after 3 elements"},
 		{c.Minimal && (c.Kind.Real() || c.Precision.Half()), "cuFFT has the minimal policy only for complex transforms in f32 and f64"},

@@ -59,9 +59,9 @@ func TestAFaultInARepeatedMemberShows(t *testing.T) {
 	t.Parallel()
 	for fault, want := range map[string]model.Metrics{
 		"last-member":    {model.RepeatsDiffer: 16},
-		"last-unwritten": {model.Unwritten: 16},
+		"last-unwritten": {model.Unwritten: 16, model.RepeatsDiffer: 16},
 		"last-unstable":  {model.Unstable: 1, model.Wobbling: 1},
-		"last-rounding":  nil,
+		"last-rounding":  {},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
@@ -69,8 +69,10 @@ func TestAFaultInARepeatedMemberShows(t *testing.T) {
 			for _, precision := range []string{"f32", "f64", "f16"} {
 				names = append(names, fmt.Sprintf("c2c-%s-16-noise+batch=23+period=7", precision))
 			}
-			names = append(names, "c2c-f32-16-noise+batch=70001+period=7", "c2c-f32-16-noise+batch=70001+period=3+odist=1+ostride=70001")
+			names = append(names, "c2c-f32-16-noise+batch=70001+period=7", "c2c-f32-16-noise+batch=70001+period=9+odist=1+ostride=70001")
 			for _, r := range record(t, job(t, newLibrary(t, fault), names...)).Results {
+				assert.Contains(t, r.Watch, model.RepeatsDigest, "%s", r.Case)
+				delete(r.Watch, model.RepeatsDigest)
 				assert.Equal(t, want, r.Watch, "%s", r.Case)
 			}
 		})
@@ -117,10 +119,19 @@ func TestARepeatIsHeldToItsOwnScale(t *testing.T) {
 func TestAKnownFaultInARepeatHidesNoOther(t *testing.T) {
 	t.Parallel()
 	const name = "c2c-f32-64-noise+batch=23+period=7"
-	old := record(t, job(t, newLibrary(t, "tenth-member"), name)).Results[0]
-	current := record(t, job(t, newLibrary(t, "tenth-member", "last-gain"), name)).Results[0]
-	assert.False(t, judge.One(&old, &old).Fails)
-	assert.True(t, judge.One(&old, &current).Fails)
+	with := func(faults ...string) *baselines.Result {
+		return &record(t, job(t, newLibrary(t, faults...), name)).Results[0]
+	}
+	old := with("tenth-member")
+	assert.False(t, judge.One(old, with("tenth-member")).Fails)
+	for _, faults := range [][]string{{"tenth-member", "last-gain"}, {"tenth-member", "last-unstable"}, {"last-member"}} {
+		assert.True(t, judge.One(old, with(faults...)).Fails, "%v", faults)
+	}
+	assert.True(t, judge.One(with("last-member"), with("last-zero")).Fails, "the same member is wrong in another way")
+
+	rounded := judge.One(with(), with("last-rounding"))
+	assert.True(t, rounded.Changed)
+	assert.Equal(t, judge.Equivalent, rounded.Verdict)
 }
 
 // outcomeOf judges a result as that of a built-in case, which has the most excuses.
@@ -170,5 +181,5 @@ func TestARepeatMayRoundToThePoisonsValue(t *testing.T) {
 	j.Cases[0].Case = cases.MustParse("c2r-f16-2-data+batch=5+file=0000000000000000+period=3")
 	r := record(t, j).Results[0]
 	assert.Equal(t, model.Ran, r.Status)
-	assert.Empty(t, r.Watch)
+	assert.Equal(t, judge.Passed, outcomeOf(r))
 }

@@ -55,7 +55,8 @@ func newCase(of cases.Case, old, current *baselines.Result) *Case {
 		var before *compare.Errors
 		out, changed := current.Outputs[i], false
 		if c.Old.ran() && !of.NonHermitian {
-			before, changed = &old.Outputs[i].Errors, old.Outputs[i].Digest != out.Digest
+			before = &old.Outputs[i].Errors
+			changed = old.Outputs[i].Digest != out.Digest || old.Watch[model.RepeatsDigest] != current.Watch[model.RepeatsDigest]
 		}
 		c.Stages = append(c.Stages, Stage{Name: stage.Name, Values: valuesOf(stage.Problem, before, out.Errors, changed), Diagnoses: out.Diagnoses})
 	}

@@ -93,6 +93,7 @@ var metricKinds = map[model.Metric]struct {
 	model.HostLeak:       {Leak, "each plan leaks %v of host memory"},
 	model.GPULeakUnknown: {},
 	model.RepeatsInDoubt: {},
+	model.RepeatsDigest:  {},
 	model.DistinctGPUs:   {},
 	model.HangsShared:    {},
 	model.Wobbling:       {},
@@ -113,6 +114,8 @@ func metricDefects(metrics model.Metrics) (found []Finding) {
 			f.Text = fmt.Sprintf(meaning.format, humanize.Bytes(uint64(n)))
 		case f.Kind == Instability:
 			f.Extent.Bins = int(n - metrics[model.Wobbling])
+		case f.Kind == RepeatMismatch:
+			f.Digest = metrics[model.RepeatsDigest]
 		case f.Kind == GuardWrite:
 			for i, guard := range guards {
 				f.Guards |= guardSet(min(metrics[guard], 1)) << i
@@ -129,7 +132,7 @@ func sameMetrics(old, current model.Metrics) bool {
 	steady := func(metrics model.Metrics) []Finding {
 		return slices.CompactFunc(metricDefects(metrics), func(a, b Finding) bool { return a.Kind == Leak && b.Kind == Leak })
 	}
-	return slices.EqualFunc(steady(old), steady(current), func(a, b Finding) bool {
+	return old[model.RepeatsDigest] == current[model.RepeatsDigest] && slices.EqualFunc(steady(old), steady(current), func(a, b Finding) bool {
 		a.Guards = cmp.Or(a.Guards, b.Guards) // An older baseline has only the total.
 		return a == b || a.Kind == b.Kind && (a.Kind == Leak || a.Kind == ThreadMismatch)
 	})

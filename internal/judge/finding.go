@@ -55,6 +55,8 @@ type Site struct {
 	Stop model.Stop `json:"-"`
 	// Metric is the one that counted the finding, if any did.
 	Metric model.Metric `json:"-"`
+	// Digest stands for the wrong values of a [RepeatMismatch], whose members and sizes are not measured.
+	Digest int64 `json:"-"`
 }
 
 // guardSet has a bit for each of [guards].

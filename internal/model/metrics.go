@@ -29,6 +29,7 @@ const (
 	ThreadsDiffer  Metric = "threads_differ"   // plans of concurrent threads whose output differed from that of a plan alone
 	RepeatsDiffer  Metric = "repeats_differ"   // output elements that are further from the member that they repeat than rounding explains
 	RepeatsInDoubt Metric = "repeats_in_doubt" // those that are nearer, but too far to show that their member is sound
+	RepeatsDigest  Metric = "repeats_digest"   // no count, but a hash of the bits and places of all that differ from that member
 	GPULeak        Metric = "gpu_leak_bytes"   // GPU memory that each plan left behind
 	HostLeak       Metric = "host_leak_bytes"  // host memory that each plan left behind
 	GPULeakUnknown Metric = "gpu_leak_unknown" // 1 if the GPU's free memory would not hold still, or is the host's

@@ -104,7 +104,7 @@ func (r *resident) tally(kernel kernels.Kernel, j kernels.Job, at int, values Po
 
 func total(tallies []kernels.Tally) (sum kernels.Tally) {
 	for _, t := range tallies {
-		sum.Bytes, sum.Far, sum.Poisoned = sum.Bytes+t.Bytes, sum.Far+t.Far, sum.Poisoned+t.Poisoned
+		sum = kernels.Tally{Bytes: sum.Bytes + t.Bytes, Far: sum.Far + t.Far, Poisoned: sum.Poisoned + t.Poisoned, Checksum: sum.Checksum + t.Checksum}
 	}
 	return sum
 }

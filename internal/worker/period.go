@@ -19,11 +19,12 @@ type periodWatch struct {
 	limits func() (near, far float64)
 }
 
-// newPeriodWatch takes the distinct members' first output and its [roundingLimit], and reads them when it is first used.
-func newPeriodWatch(p model.Plan, output []byte, limit func() float64) periodWatch {
+// newPeriodWatch takes the distinct members' first output and its peak, and reads them when it is first used.
+func newPeriodWatch(p model.Plan, output []byte, peak func() float64) periodWatch {
 	return periodWatch{p.Out, sync.OnceValues(func() (near, far float64) {
-		rounding := limit()
-		far = max(rounding, p.Precision.MinNormal()) // Subnormal values are rounded more coarsely than by u.
+		u := p.Precision.Unit()
+		// Two sound members may err in opposite ways, and subnormal values are rounded more coarsely than by u.
+		far = max(2*p.RepeatLimit*u*peak(), p.Precision.MinNormal())
 		sizes := memberRMS(p.Out, output, far)
 		quietest := slices.Min(sizes)
 		scale := quietest
@@ -31,7 +32,7 @@ func newPeriodWatch(p model.Plan, output []byte, limit func() float64) periodWat
 			scale = slices.Max(sizes)
 		}
 		// Half of the quietest member's RMS keeps that member from passing when it is left zero.
-		return min(p.RepeatLimit*p.Precision.Unit()*scale, quietest/2, rounding), far
+		return min(p.RepeatLimit*u*scale, quietest/2, wobble*u*peak()), far
 	})}
 }
 
@@ -61,7 +62,7 @@ func memberRMS(l model.Layout, output []byte, unit float64) []float64 {
 }
 
 // tally returns what an execution left in the repeated members, or notes a doubt. Once one element is wrong, all that
-// are past the near limit count as far, so that a known defect hides no other. The distinct members must have been gathered last.
+// are past the near limit count as far. The distinct members must have been gathered last.
 func (w periodWatch) tally(metrics *model.Metrics, m image, at int) []kernels.Tally {
 	if w.out.Period == 0 {
 		return nil
@@ -80,21 +81,24 @@ func (w periodWatch) tally(metrics *model.Metrics, m image, at int) []kernels.Ta
 // countUnequal returns a lower bound on the number of elements in which two executions differ.
 func countUnequal(first, second []kernels.Tally) (count int64) {
 	for i := range first {
-		if first[i] != second[i] {
+		if first[i].Checksum != second[i].Checksum || first[i].Far != second[i].Far {
 			count += max(1, first[i].Far-second[i].Far, second[i].Far-first[i].Far)
 		}
 	}
 	return count
 }
 
-// compareRepeats adds the defects that a plan's two executions left in the repeated members.
+// compareRepeats adds what a plan's two executions left in the repeated members.
 func compareRepeats(metrics *model.Metrics, first, second []kernels.Tally) {
 	a, b := total(first), total(second)
-	unwritten := min(a.Poisoned, b.Poisoned)
-	metrics.Raise(model.Unwritten, (*metrics)[model.Unwritten]+unwritten)
-	metrics.Raise(model.RepeatsDiffer, max(a.Far, b.Far)-unwritten)
-	if max(a.Far, b.Far) == 0 && (*metrics)[model.Unstable] == 0 {
-		unstable := countUnequal(first, second)
-		metrics.RaiseAll(model.Metrics{model.Unstable: unstable, model.Wobbling: unstable})
+	metrics.Raise(model.Unwritten, (*metrics)[model.Unwritten]+min(a.Poisoned, b.Poisoned))
+	metrics.Raise(model.RepeatsDiffer, max(a.Far, b.Far))
+	metrics.Raise(model.RepeatsDigest, int64((a.Checksum+3*b.Checksum)>>11)) // Any reader of JSON keeps 53 bits.
+	if (*metrics)[model.Unstable] > 0 {
+		return // The repeats were held against other values each time.
+	}
+	metrics.Raise(model.Unstable, countUnequal(first, second))
+	if max(a.Far, b.Far) == 0 {
+		metrics.Raise(model.Wobbling, (*metrics)[model.Unstable])
 	}
 }

@@ -46,13 +46,13 @@ func (b *buffers) watch(p model.Plan, t Transform, input []byte) (*watched, erro
 	}
 	_, preserves := t.(Preserving)
 	seen, output := new(watched), b.output.sized(p.Out.ValueBytes())
-	limit := roundingLimit(p.Out, output)
-	seen.period = newPeriodWatch(p, output, limit)
+	peak := peakOf(p.Out, output)
+	seen.period = newPeriodWatch(p, output, peak)
 	look := func(m image, poison byte) {
 		if values := m.gather(p.Out, r.out); poison == poisons[0] {
 			bulk.Copy(output, values)
 		} else {
-			compareOutputs(&seen.Watch, p.Out, output, values, limit)
+			compareOutputs(&seen.Watch, p.Out, output, values, peak)
 		}
 		seen.repeats = append(seen.repeats, seen.period.tally(&seen.Watch, m, r.out))
 		r.watchOthers(&seen.Watch, m, input, preserves)
@@ -98,8 +98,8 @@ func valueOf(l model.Layout, element []byte) complex128 {
 	return array.Array{Precision: l.Precision, Complex: l.Complex, Data: element}.At(0)
 }
 
-// roundingLimit returns a function that gives [wobble] for an output. It reads the output when it is first called.
-func roundingLimit(l model.Layout, output []byte) func() float64 {
+// peakOf returns a function that gives an output's largest finite magnitude. It reads the output when it is first called.
+func peakOf(l model.Layout, output []byte) func() float64 {
 	return sync.OnceValue(func() (peak float64) {
 		var mu sync.Mutex
 		values := array.Array{Precision: l.Precision, Complex: l.Complex, Data: output}
@@ -123,11 +123,11 @@ func roundingLimit(l model.Layout, output []byte) func() float64 {
 			defer mu.Unlock()
 			peak = max(peak, largest)
 		})
-		return wobble * l.Precision.Unit() * peak
+		return peak
 	})
 }
 
-func compareOutputs(metrics *model.Metrics, l model.Layout, first, second []byte, limit func() float64) {
+func compareOutputs(metrics *model.Metrics, l model.Layout, first, second []byte, peak func() float64) {
 	var unwritten, unstable, wobbling int64
 	differences(first, second, l.ElementSize(), func(a, b []byte) {
 		if otherThan(a, poisons[0])+otherThan(b, poisons[1]) == 0 {
@@ -135,7 +135,7 @@ func compareOutputs(metrics *model.Metrics, l model.Layout, first, second []byte
 			return
 		}
 		unstable++
-		if cmplx.Abs(valueOf(l, a)-valueOf(l, b)) <= limit() {
+		if cmplx.Abs(valueOf(l, a)-valueOf(l, b)) <= wobble*l.Precision.Unit()*peak() {
 			wobbling++
 		}
 	})

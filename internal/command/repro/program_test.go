@@ -149,6 +149,7 @@ func TestShowsTheDefectsOfRepeatsAndOfAPlansHistory(t *testing.T) {
 	t.Parallel()
 	b := build(t, named("c2c-f32-64-noise+after=direction+alive=200+batch=20+period=7+workarea"))
 	b.expect(0, "PASS", "last-rounding")
+	b.expect(2, "perhaps by more than rounding", "last-gain")
 	for fault, seen := range map[string]string{
 		"last-member":     "64 outputs are far from .* first element 0 of member 19",
 		"last-unwritten":  "64 outputs are far from",

@@ -48,7 +48,7 @@ type HuntResult struct {
 	Skipped int `json:"skipped"`
 	// Stalled holds the cases that had long been under way when time ran out, and may hang.
 	Stalled []cases.Case `json:"stalled,omitempty"`
-	// Unproven holds the cases whose repeated members are in doubt. They are among Skipped.
+	// Unproven holds the cases whose values are in doubt, whatever else they showed.
 	Unproven []cases.Case `json:"unproven,omitempty"`
 	Findings []*Finding   `json:"findings"`
 	// Catalogued holds the failures that a known defect explains. They are not findings, and not among Failing.
@@ -152,6 +152,9 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 		if !r.Status.Stopped() && r.Status != model.Ran {
 			ended[name] = declined
 		}
+		if unproven(r) {
+			h.Unproven = append(h.Unproven, r.Case)
+		}
 		switch symptom, defect := symptomOf(nil, r), catalogued(r, on); {
 		case isOldNews(defect):
 			h.setAside(r.Case, defect)
@@ -162,9 +165,6 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 			h.Refused++
 		case !sound(r):
 			h.Skipped++
-			if r.Watch[model.RepeatsInDoubt] > 0 {
-				h.Unproven = append(h.Unproven, r.Case)
-			}
 		default:
 			h.Sound++
 		}

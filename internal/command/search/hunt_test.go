@@ -110,6 +110,9 @@ func TestHuntSetsACataloguedDefectAsideAndNoOther(t *testing.T) {
 	require.Len(t, h.Catalogued, 1)
 	assert.Equal(t, defect, h.Catalogued[0].Defect)
 
+	h = on(when(touched, func(r *baselines.Result) { r.Watch = model.Metrics{model.GapBytes: 8, model.RepeatsInDoubt: 1} }))
+	assert.Equal(t, judge.CouldNotTell, h.Outcome, "the record does not explain the doubt")
+
 	h = on(when(touched, crashing))
 	assert.Equal(t, judge.Regression, h.Outcome, "the record names another symptom")
 

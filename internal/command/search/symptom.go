@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/internal/defects"
 	"github.com/fftdrift/fftdrift/internal/judge"
@@ -52,6 +54,10 @@ func sound(r *baselines.Result) bool {
 	}
 	c := judge.One(nil, r)
 	return c.Tested() && len(c.Findings) == 0
+}
+
+func unproven(r *baselines.Result) bool {
+	return slices.ContainsFunc(judge.One(nil, r).Findings, func(f judge.Finding) bool { return f.Kind == judge.Unproven })
 }
 
 // describe says what is wrong with a result, or why it did not run.

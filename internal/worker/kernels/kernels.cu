@@ -71,12 +71,12 @@ DEVICE void note(const struct job *j, struct tally *t, word at, pair got, pair w
         int shift = size == 16 ? 0 : 4 * size;
         im = (number(got[size == 16] >> shift, j->digits) - number(want[size == 16] >> shift, j->digits)) * j->scale;
     }
-    if (re * re + im * im <= 1) {
-        word mixed = (got[0] + got[1] * 0x9e3779b97f4a7c15 + (at - j->memory)) * 0xbf58476d1ce4e5b9;
-        t->checksum += mixed ^ mixed >> 29;
-        return;
-    }
-    t->far++, t->poisoned += !differ(got, poison);
+    int far = !(re * re + im * im <= 1), poisoned = far && !differ(got, poison);
+    word place = (at - j->memory + 1) * 0x94d049bb133111eb, bits = poisoned ? 0 : got[0] + got[1] * 0x9e3779b97f4a7c15;
+    word mixed = (bits + (place ^ place >> 31)) * 0xbf58476d1ce4e5b9;
+    t->checksum += mixed ^ mixed >> 29;
+    if (!far) return;
+    t->far++, t->poisoned += poisoned;
     t->bytes += nonzero_bytes(got[0] ^ want[0]) + nonzero_bytes(got[1] ^ want[1]);
 }
 

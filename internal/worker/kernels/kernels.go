@@ -48,7 +48,8 @@ type Tally struct {
 	// Far counts the elements that are further than the limit from their value. Bytes counts the bytes in which
 	// they differ from it, and Poisoned those of them that hold the poison, which may also be a right value.
 	Bytes, Far, Poisoned int64
-	// Checksum covers the bits and places of the elements that differ from their value by less.
+	// Checksum covers the bits and places of the elements that differ from their value at all.
+	// The poisoned ones count by their place alone, since each execution has another poison.
 	Checksum uint64
 }
 

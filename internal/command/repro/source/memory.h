@@ -104,12 +104,23 @@ struct Memory {
         return data;
     }
 
-    // Finds the outputs that are further from those of the distinct members than rounding explains.
+    // Finds the outputs that are further from those of the distinct members than rounding explains at the peak's scale.
+    // One that is too far off only for its own member's scale leaves a doubt.
     Tally strayRepeats(const Bytes& distinct) const {
-        double peak = 0;
-        for (size_t i = 0; i < distinct.size() / outSize; i++) peak = std::max(peak, (double)std::abs(element(t.out, distinct, i)));
+        size_t size = product(t.out.shape);
+        std::vector<long double> means(t.distinct);
+        long double peak = 0, u = std::ldexp(1.0, -digits);
+        for (size_t i = 0; i < t.distinct * size; i++) {
+            long double square = std::norm(element(t.out, distinct, i));
+            if (std::isfinite(square)) means[i / size] += square / size, peak = std::max(peak, std::sqrt(square));
+        }
+        std::sort(means.begin(), means.end());
+        long double quietest = std::sqrt(means[0]), scale = t.in.parts == t.out.parts ? quietest : std::sqrt(means.back());
         send(distinct);
-        return visit(COMPARE, t.out, out, 0, std::ldexp(32 * peak, -digits));
+        Tally far = visit(COMPARE, t.out, out, 0, std::max<double>(2 * t.repeatLimit * u * peak, minNormal));
+        if (far.checksum && visit(COMPARE, t.out, out, 0, std::min({t.repeatLimit * u * scale, quietest / 2, 32 * u * peak})).count)
+            doubt = "members with the same input differ, perhaps by more than rounding";
+        return far;
     }
 
     // Returns the output of the distinct members, and a sum that stands for the bits of the others.

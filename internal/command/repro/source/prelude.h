@@ -44,6 +44,7 @@ struct Transform {
     bool inPlace, ownWorkArea, managed, lateInput, inputsOverlap;
     Side in, out;
     double l2Limit, peakLimit;  // In units of the roundoff u = 2^-digits. Zero judges no values.
+    double repeatLimit;         // The same, for the distance of an output from the one that it repeats.
     uint64_t inputHash;
     void (*makePlan)(cufftHandle, size_t* workSize);
     void (*execute)(cufftHandle, void* in, void* out);
@@ -51,8 +52,8 @@ struct Transform {
     size_t earlierSize;  // of that memory, without the work area
 };
 
-static cudaStream_t stream;  // of the plans, if they have one
-static const char* doubt;    // why a check could not be made
+static cudaStream_t stream;             // of the plans, if they have one
+static std::atomic<const char*> doubt;  // why a check could not be made
 
 #define CUFFT(call) (enter(#call), leaveCufft(call))
 #define CUDA(call) (enter(#call), leaveCuda(call))
