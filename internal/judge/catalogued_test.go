@@ -269,3 +269,23 @@ func TestABusyGPUMaySkipALargeBuiltInCase(t *testing.T) {
 	pair := []*Comparison{Compare(Question{New: mended}), Compare(Question{New: skipping(false)})}
 	assert.Empty(t, Peers(pair)[0].Odd)
 }
+
+func TestWrongRepeatsMayChangeTheirBitsOnlyInABuiltInCasesCataloguedDefect(t *testing.T) {
+	t.Parallel()
+	library := builtinRun(t, "13.4").Environment.Library
+	fails := func(name string, named bool, wrong, digest int64) bool {
+		result := func(wrong, digest int64) *baselines.Result {
+			watch := model.Metrics{model.RepeatsDiffer: wrong, model.RepeatsDigest: digest}
+			return &baselines.Result{Case: cases.MustParse(name), Named: named, Status: model.Ran, Watch: watch, Outputs: make([]baselines.Output, 1)}
+		}
+		c := newCase(cases.MustParse(name), result(100, 1), result(wrong, digest))
+		setting{library: library}.judge(c)
+		return c.Fails
+	}
+	const catalogued, other = "r2c-f16-4096-noise+batch=524300+inplace+period=7", "r2c-f32-4096-noise+batch=524300+inplace+period=7"
+	assert.False(t, fails(catalogued, false, 100, 2))
+	assert.True(t, fails(catalogued, false, 101, 2))
+	assert.True(t, fails(catalogued, true, 100, 2))
+	assert.True(t, fails(other, false, 100, 2))
+	assert.False(t, fails(other, true, 100, 1))
+}

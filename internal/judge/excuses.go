@@ -78,6 +78,8 @@ func (s setting) ofBaseline(c *Case) (offers []Offer) {
 			offers = append(offers, unseenLeaks(c)...)
 		case f.Kind == GuardWrite && f.Guards == 0: // An older baseline has only the total.
 			o.Guards = allGuards
+		case f.Kind == RepeatMismatch: // The wrong values of a catalogued defect have other bits in each release.
+			o.anySite = !c.named && s.record(c) != nil
 		case f.Kind != OverLimit && f.Kind != NonFinite:
 		case c.sameOutput(f.Site): // An older run has only a bound on the extent.
 			o.Extent = whole(ByBaseline, f.Kind).Extent
