@@ -70,10 +70,10 @@ func around(lengths []int) (all []int) {
 
 // lengthRule holds the conditions of a [rule] on one length.
 type lengthRule struct {
-	Least int  `toml:"least"`
-	Most  int  `toml:"most"`
-	Even  bool `toml:"even"`
-	Prime bool `toml:"prime"`
+	Least      int  `toml:"least"`
+	Most       int  `toml:"most"`
+	MultipleOf int  `toml:"multiple_of"`
+	Prime      bool `toml:"prime"`
 	// These bound the largest prime factor. Past 127, cuFFT uses Bluestein's algorithm.
 	FactorAbove int   `toml:"factor_above"`
 	FactorsUpTo int   `toml:"factors_up_to"`
@@ -81,7 +81,7 @@ type lengthRule struct {
 }
 
 func (u lengthRule) admits(n int) bool {
-	if n < u.Least || u.Most > 0 && n > u.Most || u.Even && n%2 != 0 || u.Lengths != nil && !slices.Contains(u.Lengths, n) {
+	if n < u.Least || u.Most > 0 && n > u.Most || n%max(u.MultipleOf, 1) != 0 || u.Lengths != nil && !slices.Contains(u.Lengths, n) {
 		return false
 	}
 	factor := primes.LargestFactor(n)
