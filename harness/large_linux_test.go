@@ -118,7 +118,7 @@ func TestARepeatIsHeldToItsOwnScale(t *testing.T) {
 
 func TestAKnownFaultInARepeatHidesNoOther(t *testing.T) {
 	t.Parallel()
-	const name = "c2c-f32-64-noise+batch=23+period=7"
+	const name = "c2c-f64-64-noise+batch=23+period=7"
 	with := func(faults ...string) *baselines.Result {
 		return &record(t, job(t, newLibrary(t, faults...), name)).Results[0]
 	}
@@ -127,7 +127,7 @@ func TestAKnownFaultInARepeatHidesNoOther(t *testing.T) {
 	for _, faults := range [][]string{{"tenth-member", "last-gain"}, {"tenth-member", "last-unstable"}, {"last-member"}} {
 		assert.True(t, judge.One(old, with(faults...)).Fails, "%v", faults)
 	}
-	assert.True(t, judge.One(with("last-member"), with("last-zero")).Fails, "the same member is wrong in another way")
+	assert.True(t, judge.One(with("last-member"), with("last-member", "last-negated")).Fails, "the same member is wrong in another way")
 
 	rounded := judge.One(with(), with("last-rounding"))
 	assert.True(t, rounded.Changed)

@@ -17,7 +17,8 @@
 //	last-member, last-unwritten   as scale and idle, in the last batch member only
 //	last-unstable, last-rounding  give other bits in that member the second time; give it other bits than an equal member has
 //	last-elsewhere, last-gain     give other bits there in a replay or another thread; make it 24 u too large
-//	last-zero, tenth-member       make that member zero; as scale, in the tenth member only
+//	last-zero, last-negated       make that member zero; change its sign
+//	tenth-member                  as scale, in the tenth member only
 //	stale-stream, stale-work      keep the stream, or the work area, of a plan's first execution
 //	stale-direction, stale-output keep its direction, or its output pointer
 //	spoilt, crowded               fail to plan after another plan has failed, or with 100 plans alive

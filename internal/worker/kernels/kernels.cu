@@ -64,6 +64,13 @@ DEVICE double number(word raw, int digits) {
     return digits == 53 ? wide.value : digits == 11 ? widen(raw) : narrow.value;
 }
 
+// mix lets each bit of x change all bits of the result, so that changes do not cancel in a sum.
+DEVICE word mix(word x) {
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
 // note adds to a tally an element that differs from its value.
 DEVICE void note(const struct job *j, struct tally *t, word at, pair got, pair want, pair poison, int size) {
     double re = (number(got[0], j->digits) - number(want[0], j->digits)) * j->scale, im = 0;
@@ -72,9 +79,8 @@ DEVICE void note(const struct job *j, struct tally *t, word at, pair got, pair w
         im = (number(got[size == 16] >> shift, j->digits) - number(want[size == 16] >> shift, j->digits)) * j->scale;
     }
     int far = !(re * re + im * im <= 1), poisoned = far && !differ(got, poison);
-    word place = (at - j->memory + 1) * 0x94d049bb133111eb, bits = poisoned ? 0 : got[0] + got[1] * 0x9e3779b97f4a7c15;
-    word mixed = (bits + (place ^ place >> 31)) * 0xbf58476d1ce4e5b9;
-    t->checksum += mixed ^ mixed >> 29;
+    word place = mix(at - j->memory + 1);
+    t->checksum += poisoned ? place : mix(mix(place + got[0]) + got[1]);
     if (!far) return;
     t->far++, t->poisoned += poisoned;
     t->bytes += nonzero_bytes(got[0] ^ want[0]) + nonzero_bytes(got[1] ^ want[1]);

@@ -191,6 +191,7 @@ static void transform(plan *p, char *in, char *out, int sign, ll member, wide *x
     if (last) x[0] += 4 * noise * (fault("last-rounding", p) + fault("last-unstable", p) * p->runs + elsewhere);
     long double gain = fault("scale", p) || odd || special || (fault("worn", p) && p->runs > 1) || (fault("first-member", p) && !member) ? 2 : 1;
     if (last && fault("last-gain", p)) gain = 1 + ldexpl(24, -digits[format]);
+    if (last && fault("last-negated", p)) gain = -gain, noise = -noise;
     if (last && fault("last-zero", p)) gain = noise = 0;
     if (member == 9 && fault("tenth-member", p)) gain = 2;
     if (fault("bad-bin", p)) x[p->points > 1] += sqrtl(power) / 100;
