@@ -11,6 +11,12 @@ import (
 // functionKinds gives the kind for the names of NumPy's and PyTorch's functions, less any 2 or n at their end.
 var functionKinds = map[string]string{"fft": "c2c", "ifft": "ic2c", "rfft": "r2c", "irfft": "c2r"}
 
+// typePrecisions gives the precision for the names of their types.
+var typePrecisions = map[string]string{
+	"half": "f16", "float16": "f16", "complex32": "f16", "bfloat16": "bf16", "float32": "f32", "complex64": "f32",
+	"double": "f64", "float64": "f64", "complex128": "f64",
+}
+
 // Described returns the names, with no signal, of the transforms that some flags describe. With no kind,
 // there is one of each.
 func Described(flags cases.UserFile) (names []string, err error) {
@@ -22,7 +28,7 @@ func Described(flags cases.UserFile) (names []string, err error) {
 		kinds = []string{cmp.Or(functionKinds[strings.TrimRight(flags.Kind, "2n")], flags.Kind)}
 	}
 	for _, kind := range kinds {
-		names = append(names, strings.TrimSuffix(kind+"-"+cmp.Or(flags.Precision, "f32")+"-"+flags.Dims+"+"+flags.Options, "+"))
+		names = append(names, strings.TrimSuffix(kind+"-"+cmp.Or(typePrecisions[flags.Precision], flags.Precision, "f32")+"-"+flags.Dims+"+"+flags.Options, "+"))
 	}
 	return names, nil
 }

@@ -15,20 +15,20 @@ var spellings = []struct {
 	typed *regexp.Regexp
 	word  string
 }{
-	{regexp.MustCompile(`^(?i)(?:py)?torch[\s=:]*(\d\S*?)(?:\.\*)?$`), "torch==$1"},
+	{regexp.MustCompile(`^(?i)(?:py)?torch[\s=:~-]*(\d\S*?)(?:\.\*)?$`), "torch==$1"},
 	{regexp.MustCompile(`^(?i)cuda[\s=]*(\d[\d.]*)$`), "cuda:$1"},
 	{regexp.MustCompile(`^(?i)(?:nvidia-|lib)?cufft(?:-cu\d+)?[\s=]+(\d[\d.]*)$`), "cufft:$1"},
 }
 
 // Respell returns the words for the releases and the statuses that users typed in their own way, such as
-// "torch 2.1" as one word or two. The name of a file or of a configured target stays.
+// "torch 2.1" as one word or several. The name of a file or of a configured target stays.
 func Respell(settings config.Config, typed []string) []string {
 	words := slices.Clone(typed)
 	for i := 0; i < len(words); i++ {
 		if _, err := os.Stat(words[i]); err == nil || settings.Target(words[i]) != nil {
 			continue
 		}
-		for end := min(i+2, len(words)); end > i; end-- {
+		for end := min(i+3, len(words)); end > i; end-- {
 			if word := respelled(strings.Join(words[i:end], " ")); word != "" {
 				words = slices.Replace(words, i, end, word)
 				break
