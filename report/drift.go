@@ -88,7 +88,7 @@ func fixes(all []*judge.Comparison) []fact {
 	for _, c := range all {
 		for _, k := range c.Cases {
 			if k.Verdict == judge.Fixed {
-				gone = append(gone, judge.Alone(k.Old.Result, c.Old.Environment.Library))
+				gone = append(gone, judge.Alone(k.Old.Result, c.Old.Environment))
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func confirm(r *defects.Record, release releases.Release, run *baselines.Run) (s
 	if !r.Measured() || r.SoundCase == nil || results[r.Smallest.String()] == nil || results[r.SoundCase.String()] == nil {
 		return false, nil
 	}
-	smallest, wayRound := judge.Alone(results[r.Smallest.String()], run.Environment.Library), judge.One(nil, results[r.SoundCase.String()])
+	smallest, wayRound := judge.Alone(results[r.Smallest.String()], run.Environment), judge.One(nil, results[r.SoundCase.String()])
 	named := smallest.Defect == r
 	switch answer := r.Answer(*r.Smallest, release); {
 	case answer == defects.NoneKnown && smallest.Verdict.Defect() && smallest.Defect == nil:

@@ -20,7 +20,7 @@ func judged(runs []*baselines.Run) iter.Seq2[releases.Release, *judge.Case] {
 		for _, run := range runs {
 			release := releases.Of(run.Environment.Library)
 			for i := range run.Results {
-				k := judge.Alone(&run.Results[i], run.Environment.Library)
+				k := judge.Alone(&run.Results[i], run.Environment)
 				if !yield(release, k) {
 					return
 				}

@@ -83,7 +83,7 @@ func (r *Record) Gives(stop model.Stop) bool {
 	if stop.Phase != model.Planning {
 		return !r.OnlyInPlanning
 	}
-	return r.Statuses == nil || slices.Contains(r.Statuses, stop.Cause)
+	return slices.Contains(r.Statuses, stop.Cause)
 }
 
 // Has reports whether the record's cause can give a symptom in a library.
@@ -143,7 +143,7 @@ func Suspects(c cases.Case, library model.Library, architecture string, otherGPU
 	var affected, possible, nearby []*Record
 	for _, r := range catalogue().Records {
 		switch answer := r.answer(all, release); {
-		case !r.On(architecture):
+		case !r.On(architecture), r.ShowsOnlyWith != nil && !slices.ContainsFunc(all, r.ShowsOnlyWith.holds):
 		case answer == Affected:
 			affected = append(affected, r)
 		case answer == Possibly:

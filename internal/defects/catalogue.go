@@ -38,6 +38,8 @@ type Record struct {
 	OnlyPastOutput bool `toml:"only_past_output" json:"-"`
 	// OnlyInPlanning says that no error comes from executing a plan.
 	OnlyInPlanning bool `toml:"only_in_planning" json:"-"`
+	// ShowsOnlyWith, if set, is what a case needs to fail by this cause. A program may meet it without that.
+	ShowsOnlyWith *trait `toml:"shows_only_with" json:"-"`
 	// PastFirstRow says that the first row of the output is sound.
 	PastFirstRow bool          `toml:"past_first_row" json:"-"`
 	Releases     releases.Span `toml:"releases" json:"releases"`

@@ -80,10 +80,11 @@ type lengthRule struct {
 	Lengths     []int `toml:"lengths"`
 }
 
-func (u lengthRule) admits(n int) bool {
-	if n < u.Least || u.Most > 0 && n > u.Most || n%max(u.MultipleOf, 1) != 0 || u.Lengths != nil && !slices.Contains(u.Lengths, n) {
-		return false
-	}
+func (u lengthRule) admitsSize(n int) bool {
+	return n >= u.Least && (u.Most == 0 || n <= u.Most) && (u.Lengths == nil || slices.Contains(u.Lengths, n))
+}
+
+func (u lengthRule) admitsFactors(n int) bool {
 	factor := primes.LargestFactor(n)
-	return factor > u.FactorAbove && (u.FactorsUpTo == 0 || factor <= u.FactorsUpTo) && (!u.Prime || factor == n)
+	return n%max(u.MultipleOf, 1) == 0 && factor > u.FactorAbove && (u.FactorsUpTo == 0 || factor <= u.FactorsUpTo) && (!u.Prime || factor == n)
 }

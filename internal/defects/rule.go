@@ -17,7 +17,7 @@ type transform struct {
 	of cases.Case
 	// architecture is the compute capability of the GPU, or "" if that is not known.
 	architecture string
-	// nearby makes each length stand for those from half to twice its size.
+	// nearby makes each length stand for those from half to twice its size. Its factors stay its own.
 	nearby bool
 }
 
@@ -69,7 +69,7 @@ func (u rule) apply(t transform, release releases.Release) (worst Answer, applie
 		slices.ContainsFunc(u.When, lacks) || slices.ContainsFunc(u.Unless, has) {
 		return NoneKnown, false
 	}
-	lengths := u.Axes.lengths(t)
+	lengths := slices.DeleteFunc(slices.Clone(u.Axes.lengths(t)), func(n int) bool { return !u.admitsFactors(n) })
 	if t.nearby {
 		lengths = around(lengths)
 	}
@@ -78,7 +78,7 @@ func (u rule) apply(t transform, release releases.Release) (worst Answer, applie
 		if u.Table != nil {
 			answer, measured = u.Table.lookUp(t.Precision, n, release)
 		}
-		if measured && u.admits(n) {
+		if measured && u.admitsSize(n) {
 			worst, applies = max(worst, min(answer, u.Answer), u.AtLeast), true
 		}
 	}

@@ -36,10 +36,10 @@ func One(old, current *baselines.Result) *Case {
 	return c
 }
 
-// Alone judges a result with no baseline, and names its defect if the catalogue has that for a library.
-func Alone(r *baselines.Result, library model.Library) *Case {
+// Alone judges a result with no baseline, and names its defect if the catalogue has that for a library on a GPU.
+func Alone(r *baselines.Result, on model.Environment) *Case {
 	c := newCase(r.Case, nil, r)
-	setting{library: library}.judge(c)
+	setting{library: on.Library, environment: on}.judge(c)
 	return c
 }
 

@@ -138,7 +138,7 @@ func TestARecordExplainsNoOtherSymptomAndNoLargerError(t *testing.T) {
 	record := func(name string, library model.Library, change func(*baselines.Result)) *defects.Record {
 		r := builtinRun(t, "12.3").ByName()[name]
 		change(r)
-		return Alone(r, library).Defect
+		return Alone(r, model.Environment{Library: library}).Defect
 	}
 	const slight, unsteady = "c2c-f32-124-noise+batch=2", "r2c-bf16-2-noise+batch=8+odist=1+ostride=8"
 	library, unchanged := run.Environment.Library, func(*baselines.Result) {}
@@ -154,8 +154,8 @@ func TestARecordExplainsNoOtherSymptomAndNoLargerError(t *testing.T) {
 func TestASymptomHoldsOnlyInTheReleasesWhereItWasSeen(t *testing.T) {
 	t.Parallel()
 	crashed := &baselines.Result{Case: cases.MustParse("r2c-f32-100x131-noise+gpus=2+inplace"), Status: model.Crashed}
-	assert.NotNil(t, Alone(crashed, builtinRun(t, "11.7").Environment.Library).Defect)
-	assert.Nil(t, Alone(crashed, builtinRun(t, "11.8").Environment.Library).Defect)
+	assert.NotNil(t, Alone(crashed, builtinRun(t, "11.7").Environment).Defect)
+	assert.Nil(t, Alone(crashed, builtinRun(t, "11.8").Environment).Defect)
 }
 
 func TestARunDoesNotExcuseItself(t *testing.T) {
@@ -212,9 +212,9 @@ func TestARecordExplainsOnlyItsOwnSymptomsOnASharedPlan(t *testing.T) {
 	t.Parallel()
 	run := builtinRun(t, "13.4")
 	r := run.ByName()["r2c-f16-32768-noise+batch=2+inplace"]
-	require.NotNil(t, Alone(r, run.Environment.Library).Defect)
+	require.NotNil(t, Alone(r, run.Environment).Defect)
 	r.Shared = &baselines.Result{Case: r.Case, Status: model.Crashed, Detail: "died of SIGSEGV"}
-	assert.Nil(t, Alone(r, run.Environment.Library).Defect)
+	assert.Nil(t, Alone(r, run.Environment).Defect)
 }
 
 func TestARecordThatWasOnlyReadAboutNamesItsOwnErrorAndExcusesNone(t *testing.T) {
@@ -288,4 +288,23 @@ func TestWrongRepeatsMayChangeTheirBitsOnlyInABuiltInCasesCataloguedDefect(t *te
 	assert.True(t, fails(catalogued, true, 100, 2))
 	assert.True(t, fails(other, false, 100, 2))
 	assert.False(t, fails(other, true, 100, 1))
+}
+
+func TestARecordExplainsOnlyWhatItsCauseCanDoToTheCase(t *testing.T) {
+	t.Parallel()
+	suspects := func(name, release string) (ids []string) {
+		for _, r := range defects.Suspects(cases.MustParse(name), builtinRun(t, release).Environment.Library, "8.0", true) {
+			ids = append(ids, r.ID)
+		}
+		return ids
+	}
+	assert.Contains(t, suspects("c2c-f32-64x64x64-noise+batch=16+stream", "11.3"), "CUFFT-0023")
+	assert.NotContains(t, suspects("c2c-f32-64x64x64-noise+batch=16", "11.3"), "CUFFT-0023", "it has no earlier work to wait for")
+	assert.Contains(t, suspects("c2c-f32-8191-chirp", "10.2"), "CUFFT-0014", "on another GPU, the defect may start sooner")
+	assert.NotContains(t, suspects("c2c-f32-65536-chirp", "10.2"), "CUFFT-0014", "a power of two is no Bluestein length on any GPU")
+
+	r, err := defects.ByID("CUFFT-0019")
+	require.NoError(t, err)
+	assert.True(t, r.Gives(model.Stop{Phase: model.Executing}))
+	assert.False(t, r.Gives(model.Stop{Phase: model.Planning, Cause: "CUFFT_INTERNAL_ERROR"}), "it names no status")
 }

@@ -52,7 +52,7 @@ func baselineCases(c *judge.Comparison) (judged []*judge.Case) {
 		if k.Old == nil {
 			continue
 		}
-		old := judge.Alone(k.Old.Result, c.Old.Environment.Library)
+		old := judge.Alone(k.Old.Result, c.Old.Environment)
 		old.Fails = false
 		if old.Verdict == judge.New {
 			old.Verdict = judge.Correct

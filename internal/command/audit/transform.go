@@ -208,7 +208,7 @@ func (s *sampler) conclude(calls []capture.Call, library model.Library) []*Trans
 func (t *Transform) conclude(library model.Library, covered bool) {
 	t.add()
 	if t.wrong != nil {
-		c := judge.Alone(t.wrong, library)
+		c := judge.Alone(t.wrong, model.Environment{Library: library})
 		t.Defect = c.Defect
 		c.Findings[0].Text = fmt.Sprintf("in execution %d, %s", t.wrongAt, c.Findings[0].Text)
 		t.add(c.Findings...)

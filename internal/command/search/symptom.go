@@ -41,7 +41,7 @@ func (s Symptom) String() string {
 
 // catalogued returns the record that explains all that is wrong with a result, or nil.
 func catalogued(r *baselines.Result, on model.Environment) *defects.Record {
-	return judge.Alone(r, on.Library).Defect
+	return judge.Alone(r, on).Defect
 }
 
 // isOldNews reports whether a hunt may set aside what a record explains. One that was only read about has no
