@@ -189,10 +189,7 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 			h.Environment = b.environments[0]
 		}
 	}
-	for _, large := range []bool{false, true} { // Large cases wait in a queue of their own.
-		queue := slices.DeleteFunc(slices.Clone(drawn), func(c cases.Case) bool { return c.StaysOnGPU() != large })
-		h.Stalled = append(h.Stalled, stalled(queue, ended, time.Now().Add(-stallTime))...)
-	}
+	h.Stalled = stalled(drawn, ended, time.Now().Add(-stallTime))
 
 	leakChecksLeft := func() []cases.Case {
 		return slices.DeleteFunc(slices.Clone(drawn), func(c cases.Case) bool {
@@ -209,26 +206,26 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 // declined stands for the end of a case that was skipped or refused. Such a case may not have waited for its turn.
 var declined = time.Unix(0, 0)
 
-// stalled returns the cases that never ended, although they were due to start before the
-// given time. Cases start in order, so those are the ones before any that had ended by then,
-// and the next one too if nothing has ended since.
+// stalled returns the cases that never ended, although they were due to start before the given time. Cases join
+// their queue in order, and large ones have a queue of their own. So a case was due if a later one of its queue had
+// ended by then, or if it is the first to wait in a queue where nothing has ended since.
 func stalled(drawn []cases.Case, ended map[string]time.Time, since time.Time) (list []cases.Case) {
-	due, idle := 0, true
+	drawn = slices.DeleteFunc(slices.Clone(drawn), func(c cases.Case) bool { return ended[c.String()].Equal(declined) })
+	due, moving := map[bool]int{}, map[bool]bool{} // by whether the queue is that of large cases
 	for i, c := range drawn {
-		if at, ok := ended[c.String()]; at.Equal(declined) {
-			continue
-		} else if ok && at.Before(since) {
-			due = i + 1
+		if at, ok := ended[c.String()]; ok && at.Before(since) {
+			due[c.StaysOnGPU()] = i + 1
 		} else if ok {
-			idle = false
+			moving[c.StaysOnGPU()] = true
 		}
 	}
-	if idle && due > 0 {
-		due = min(due+1, len(drawn))
+	queued := max(due[false], due[true])
+	if len(moving) == 0 && queued > 0 {
+		queued = min(queued+1, len(drawn))
 	}
-	for _, c := range drawn[:due] {
-		if _, ok := ended[c.String()]; !ok {
-			list = append(list, c)
+	for i, c := range drawn[:queued] {
+		if large := c.StaysOnGPU(); ended[c.String()].IsZero() && (i < due[large] || !moving[large]) {
+			list, moving[large] = append(list, c), true
 		}
 	}
 	return list

@@ -199,6 +199,15 @@ func TestStalledCases(t *testing.T) {
 	assert.Empty(t, stalled(drawn, ended(1, 2, 0, 101), since))
 	assert.Equal(t, drawn[1:2], stalled(drawn, ended(1, 0, 2, 101), since))
 	assert.Equal(t, drawn[2:3], stalled(drawn, ended(1, 2), since))
+
+	drawn[1], drawn[3] = Draw(1, largeEvery-1), Draw(1, 2*largeEvery-1)
+	require.True(t, drawn[1].StaysOnGPU() && drawn[3].StaysOnGPU())
+	assert.Equal(t, drawn[1:2], stalled(drawn, ended(1, 0, 2, 0, 3), since), "the first large case holds up the second")
+	assert.Empty(t, stalled(drawn, ended(1, 101, 2, 0, 3), since), "the second waits for its turn")
+	assert.Empty(t, stalled(drawn, ended(1, 2, 3, 0, 101), since), "the second may only just have started")
+	skipped := ended(1, 0, 2, 0, 3)
+	skipped[drawn[1].String()] = declined
+	assert.Equal(t, drawn[3:4], stalled(drawn, skipped, since))
 }
 
 func TestHuntReportsWhatTheCatalogueOnlyReadAbout(t *testing.T) {
