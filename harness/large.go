@@ -65,6 +65,9 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 		o, err = p.runOn(ctx, w, c, in, order{Request: wire.Request{Large: large}}, inTurn)
 		return err
 	})
+	if o.result.Status == model.Skipped && !o.retry {
+		o.result.Watch.Raise(model.SkippedWithRoom, 1)
+	}
 	return o, err
 }
 

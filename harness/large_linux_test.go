@@ -164,7 +164,9 @@ func TestACaseThatCannotBeWatchedOrHeldIsSkipped(t *testing.T) {
 	} {
 		l := newLibrary(t)
 		l.env = append(l.env, variable)
-		assert.Equal(t, model.Skipped, record(t, job(t, l, name)).Results[0].Status, variable)
+		r := record(t, job(t, l, name)).Results[0]
+		assert.Equal(t, model.Skipped, r.Status, variable)
+		assert.Equal(t, variable == "STANDIN_NO_JIT=1", r.Watch[model.SkippedWithRoom] > 0, variable)
 	}
 }
 

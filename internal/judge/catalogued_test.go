@@ -268,6 +268,33 @@ func TestABusyGPUMaySkipALargeBuiltInCase(t *testing.T) {
 
 	pair := []*Comparison{Compare(Question{New: mended}), Compare(Question{New: skipping(false)})}
 	assert.Empty(t, Peers(pair)[0].Odd)
+
+	withRoom := skipping(false)
+	withRoom.ByName()[large].Watch.Raise(model.SkippedWithRoom, 1)
+	assert.Equal(t, CouldNotTell, Compare(Question{Old: mended, New: withRoom, Basis: Promoted}).Outcome)
+}
+
+func TestWrongValuesMayNotSpreadToTheRepeats(t *testing.T) {
+	t.Parallel()
+	result := func(l2 float64, watch model.Metrics) *baselines.Result {
+		outputs := []baselines.Output{{Errors: compare.Errors{L2: l2}}}
+		return &baselines.Result{Case: cases.MustParse("c2c-f32-64-noise+batch=1000+period=7"), Status: model.Ran, Watch: watch, Outputs: outputs}
+	}
+	atTheStart := result(1e6, model.Metrics{model.RepeatsDiffer: 100})
+	assert.False(t, One(atTheStart, atTheStart).Fails)
+	assert.True(t, One(atTheStart, result(1e6, nil)).Fails)
+	assert.False(t, One(atTheStart, result(1, nil)).Fails)
+}
+
+func TestPeersMustAgreeOnTheBitsOfRepeats(t *testing.T) {
+	t.Parallel()
+	signature := func(digest int64) string {
+		c := cases.MustParse("c2c-f32-64-noise+batch=1000+period=7")
+		r := &baselines.Result{Case: c, Status: model.Ran, Watch: model.Metrics{model.RepeatsDigest: digest}, Outputs: make([]baselines.Output, 1)}
+		return vote{Case: One(nil, r)}.signature()
+	}
+	assert.Equal(t, signature(1), signature(1))
+	assert.NotEqual(t, signature(1), signature(2))
 }
 
 func TestWrongRepeatsMayChangeTheirBitsOnlyInABuiltInCasesCataloguedDefect(t *testing.T) {

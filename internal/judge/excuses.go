@@ -42,8 +42,9 @@ const (
 )
 
 // NeedsSpareGPU reports whether a built-in case takes so much of the GPU that any other program may leave no room for it.
+// That is no excuse for a case that was skipped for another reason.
 func (c *Case) NeedsSpareGPU() bool {
-	return !c.named && !c.Case.Small() && c.Case.StaysOnGPU()
+	return !c.named && !c.Case.Small() && c.Case.StaysOnGPU() && (c.New == nil || c.New.Watch[model.SkippedWithRoom] == 0)
 }
 
 func (s setting) need(c *Case) need {
@@ -88,7 +89,9 @@ func (s setting) ofBaseline(c *Case) (offers []Offer) {
 		}
 		offers = append(offers, o)
 	}
+	spread := c.Old.Watch[model.RepeatsDiffer] > 0 && c.New.Watch[model.RepeatsDiffer] == 0 && c.New.ran() && !c.New.rightValues()
 	return voided(offers, cmp.Or(
+		when(spread, "the repeated members are now as wrong as the distinct ones"),
 		when(s.builtin && c.named, "a built-in run excuses nothing in your own cases"),
 		when(c.waivedBefore, "the run before has it too, but under a waiver"), // A waiver names versions.
 		s.failsOnKnown()))

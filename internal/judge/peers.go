@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/internal/envdiff"
+	"github.com/fftdrift/fftdrift/internal/model"
 )
 
 // Group is the GPUs of one model that ran one label, and so should agree bit for bit.
@@ -167,6 +169,7 @@ func (v vote) signature() string {
 		for _, out := range v.New.Outputs {
 			signature += string(out.Digest[:])
 		}
+		signature += strconv.FormatInt(v.New.Watch[model.RepeatsDigest], 16)
 	}
 	return signature
 }

@@ -40,6 +40,9 @@ const (
 // differed by more than rounding from what the call with every argument implies.
 const DefaultsDiffer Metric = "defaults_differ"
 
+// SkippedWithRoom is 1 if a large case was skipped, and not for lack of memory.
+const SkippedWithRoom Metric = "skipped_with_room"
+
 // GPUPage is the step, in bytes, in which a GPU's free memory changes.
 const GPUPage = 2 << 20
 

@@ -12,8 +12,8 @@ func (g *GPU) loadKernels() (module uintptr, err error) {
 	var memory foreign.Memory
 	defer memory.Free()
 	if status := g.loadModule(&module, memory.String(kernels.PTX)); status != 0 {
-		// It may have lacked memory that other cases held.
-		return 0, &wire.Fault{Status: model.Skipped, Retry: true, Text: "the driver could not load the kernels that watch large cases: " + status.String()}
+		text := "the driver could not load the kernels that watch large cases: " + status.String()
+		return 0, &wire.Fault{Status: model.Skipped, Retry: status == driverOutOfMemory, Text: text}
 	}
 	return module, nil
 }
