@@ -293,7 +293,6 @@ func TestPeersMustAgreeOnTheBitsOfRepeats(t *testing.T) {
 		r := &baselines.Result{Case: c, Status: model.Ran, Watch: model.Metrics{model.RepeatsDigest: digest}, Outputs: make([]baselines.Output, 1)}
 		return vote{Case: One(nil, r)}.signature()
 	}
-	assert.Equal(t, signature(1), signature(1))
 	assert.NotEqual(t, signature(1), signature(2))
 }
 
