@@ -220,8 +220,8 @@ func stalled(drawn []cases.Case, ended map[string]time.Time, since time.Time) (l
 		}
 	}
 	queued := max(due[false], due[true])
-	if len(moving) == 0 && queued > 0 {
-		queued = min(queued+1, len(drawn))
+	if queued > 0 && !moving[false] {
+		queued = len(drawn)
 	}
 	for i, c := range drawn[:queued] {
 		if large := c.StaysOnGPU(); ended[c.String()].IsZero() && (i < due[large] || !moving[large]) {

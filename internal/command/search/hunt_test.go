@@ -205,6 +205,7 @@ func TestStalledCases(t *testing.T) {
 	assert.Equal(t, drawn[1:2], stalled(drawn, ended(1, 0, 2, 0, 3), since), "the first large case holds up the second")
 	assert.Empty(t, stalled(drawn, ended(1, 101, 2, 0, 3), since), "the second waits for its turn")
 	assert.Empty(t, stalled(drawn, ended(1, 2, 3, 0, 101), since), "the second may only just have started")
+	assert.Equal(t, drawn[4:], stalled(drawn, ended(1, 2, 3, 101), since), "a small case does not wait for large ones")
 	skipped := ended(1, 0, 2, 0, 3)
 	skipped[drawn[1].String()] = declined
 	assert.Equal(t, drawn[3:4], stalled(drawn, skipped, since))
