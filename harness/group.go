@@ -146,7 +146,7 @@ func (s *schedule) try(ctx context.Context, t *targetRun, members []member) ([]*
 	return outcomes, cmp.Or(tasks.Wait(), err)
 }
 
-// settle finishes a case, after the further tries that its first calls for. One that ran out of time or
+// settle finishes a case, after the further tries that its first calls for. One that may have lacked time or
 // memory is tried with nothing else on the GPU, and one that failed on a shared plan is tried on a fresh one.
 func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first outcome) (err error) {
 	if first.result.Status == model.Errored {
@@ -164,8 +164,10 @@ func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first out
 	}
 	if crowded := last; err == nil && crowded.retry {
 		last, err = t.execute(ctx, m.c, m.in, s.turns.exclusive)
-		switch { // A hang that does not repeat is kept as a metric.
-		case crowded.reused || crowded.result.Status != model.Hung || last.result.Status == model.Hung:
+		switch status := crowded.result.Status; { // A hang or an error that does not repeat is kept as a metric.
+		case crowded.reused || !status.Stopped() || last.result.Status == status:
+		case status == model.Errored:
+			last.result.Watch.Raise(model.ErrorOnce, 1)
 		case crowded.alone:
 			last.result.Watch.Raise(model.HangsAlone, 1)
 		default:

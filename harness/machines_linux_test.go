@@ -11,6 +11,7 @@ import (
 	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/harness"
+	"github.com/fftdrift/fftdrift/internal/judge"
 	"github.com/fftdrift/fftdrift/internal/model"
 	"github.com/fftdrift/fftdrift/internal/testkit/standin"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
@@ -39,6 +40,21 @@ func TestAnErrorIsALackOfMemoryOnlyOnAFullGPU(t *testing.T) {
 		l := newLibrary(t, test.fault).with("STANDIN_FREE=" + test.freeMiB)
 		assert.Equal(t, test.want, record(t, job(t, l, test.name)).Results[0].Status, "%+v", test)
 	}
+}
+
+func TestAnErrorThatDoesNotRepeatIsADoubt(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, "error-first").with("STANDIN_MARK=" + filepath.Join(t.TempDir(), "mark"))
+	r := record(t, job(t, l, "c2c-f32-8-noise")).Results[0]
+	assert.Equal(t, model.Metrics{model.ErrorOnce: 1}, r.Watch)
+	_, outcome := judge.Decide(judge.New, judge.One(nil, &r).Findings)
+	assert.Equal(t, judge.CouldNotTell, outcome)
+}
+
+func TestAnErrorThatTheCatalogueForeseesIsNotTriedAgain(t *testing.T) {
+	t.Parallel()
+	l := newRelease(t, "12.0.0", "error-first").with("STANDIN_MARK=" + filepath.Join(t.TempDir(), "mark"))
+	assert.Equal(t, model.Errored, record(t, job(t, l, "r2c-f16-16384-noise+batch=2+inplace")).Results[0].Status)
 }
 
 func TestAFullGPUHidesNoErrorOfAPlanThatHasRun(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/baselines"
 	"github.com/fftdrift/fftdrift/cases"
+	"github.com/fftdrift/fftdrift/internal/judge"
 	"github.com/fftdrift/fftdrift/internal/model"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
@@ -173,6 +174,10 @@ func (p *pool) stoppedShort(c cases.Case, o outcome, err error) (outcome, error)
 	o.result.Status, o.result.Detail, o.outputs, o.retry = fault.Status, fault.Text, nil, fault.Retry
 	if fault.Status.Stopped() {
 		o.result.Stop = cmp.Or(fault.Stop, model.Stop{Phase: model.Executing})
+	}
+	if fault.Status == model.Errored { // An error that the catalogue foresees is not worth another worker.
+		o.result.Case = c
+		o.retry = o.retry && judge.Alone(&o.result, p.hello.Environment).Defect == nil
 	}
 	return o, nil
 }

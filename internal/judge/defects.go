@@ -96,6 +96,7 @@ var metricKinds = map[model.Metric]struct {
 	model.RepeatsDigest:   {},
 	model.DistinctGPUs:    {},
 	model.HangsShared:     {},
+	model.ErrorOnce:       {},
 	model.Wobbling:        {},
 	model.SkippedWithRoom: {},
 }

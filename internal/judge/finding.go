@@ -107,7 +107,7 @@ const (
 	Slowdown
 
 	NotRun    // it was skipped or refused
-	Unproven  // its output may be wrong, and the run cannot show whether it is
+	Unproven  // it may have a defect, and the run cannot show whether it does
 	NotJudged // it ran, and a part of it could not be judged
 )
 

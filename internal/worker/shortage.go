@@ -17,7 +17,8 @@ const (
 )
 
 // blameShortage turns an error into a lack of memory if the GPU has less room than the plan may need,
-// since cuFFT often reports that as an internal error. Call it before the plan's memory is freed.
+// since cuFFT often reports that as an internal error. With more room it asks for a second try, since the
+// GPU may have been full a moment before. Call it before the plan's memory is freed.
 func (s *server) blameShortage(plan model.Plan, err error) error {
 	fault, isFault := errors.AsType[*wire.Fault](err)
 	meter, metered := s.arena.device.(interface{ FreeBytes() (int64, error) })
@@ -35,9 +36,11 @@ func (s *server) blameShortage(plan model.Plan, err error) error {
 		need += int64(values * 2 * max(plan.Precision.Size(), array.F32.Size()))
 	}
 	// A broken context cannot tell its free memory, and its error stands.
-	if free, unknown := meter.FreeBytes(); unknown == nil && free < need {
+	free, unknown := meter.FreeBytes()
+	if unknown == nil && free < need {
 		text := fmt.Sprintf("out of GPU memory: %v, with %d MiB free where it may need %d", err, free>>20, need>>20)
 		return &wire.Fault{Status: model.Skipped, Retry: true, Text: text}
 	}
+	fault.Retry = unknown == nil
 	return err
 }

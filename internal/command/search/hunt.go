@@ -48,7 +48,7 @@ type HuntResult struct {
 	Skipped int `json:"skipped"`
 	// Stalled holds the cases that had long been under way when time ran out, and may hang.
 	Stalled []cases.Case `json:"stalled,omitempty"`
-	// Unproven holds the cases whose values are in doubt, whatever else they showed.
+	// Unproven holds the cases that may have a defect, whatever else they showed.
 	Unproven []cases.Case `json:"unproven,omitempty"`
 	Findings []*Finding   `json:"findings"`
 	// Catalogued holds the failures that a known defect explains. They are not findings, and not among Failing.

@@ -26,7 +26,7 @@ func (h *HuntResult) Describe(p *report.Document) {
 	case judge.CouldNotTell:
 		switch {
 		case len(h.Unproven) > 0:
-			p.Line("Could not tell on %s: %d of %s may have wrong values.", h.Target, len(h.Unproven), tried)
+			p.Line("Could not tell on %s: %d of %s may have a defect.", h.Target, len(h.Unproven), tried)
 		case h.Sound < h.Refused+h.Skipped:
 			p.Line("Could not tell on %s: only %d of %s ran.", h.Target, h.Sound, tried)
 		default:
@@ -46,7 +46,7 @@ func (h *HuntResult) Describe(p *report.Document) {
 		p.Line("Doubt:    %s was still running at the end, and may hang: try it with --case", c)
 	}
 	for _, c := range h.Unproven {
-		p.Line("Doubt:    in %s, members with the same input differ, perhaps by more than rounding", c)
+		p.Line("Doubt:    %s may have a defect: try it with `check --case`", c)
 	}
 	for i, f := range h.Findings {
 		p.Line("\n== %d. %s, in %s", i+1, f.Symptom, judge.Count(len(f.Members), "case"))

@@ -28,6 +28,7 @@
 //	gaps, underrun, work-overrun  write between outputs of stride 2, before them, after the work area
 //	clobber                       change the input
 //	hang-first, crash-first       hang or crash in the first process to make the folder $STANDIN_MARK
+//	error-first                   give an internal error in that process
 //	gpu-leak, host-leak, cache    keep 100 kB of GPU memory a plan; 2 kB of host memory; that, for 100 plans only
 //	other-stream, uncaptured      ignore the order of the plan's stream, or that it is being captured
 //	first-replay, later-replay    as scale, in the first replay of a graph, or in all the others

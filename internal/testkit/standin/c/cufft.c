@@ -239,6 +239,7 @@ static int execute(int h, void *in, void *out, int direction) {
     // Only the first process to make the folder hangs.
     if (fault("crash-first", p) && !mkdir(getenv("STANDIN_MARK"), 0700)) *(volatile int *)8 = 0;
     if (fault("hang-first", p) && !mkdir(getenv("STANDIN_MARK"), 0700)) for (;;) pause();
+    if (fault("error-first", p) && !mkdir(getenv("STANDIN_MARK"), 0700)) return 5;
     if (fault("slow", p)) usleep(50000);
     if (fault("illegal", p)) *(int *)driver("standin_sticky") = 700;
     if (fault("managed", p) && (size_t)((char *)in - *(char **)driver("standin_managed")) < *(size_t *)driver("standin_managed_bytes")) return 6;
