@@ -146,35 +146,28 @@ func (s *schedule) try(ctx context.Context, t *targetRun, members []member) ([]*
 	return outcomes, cmp.Or(tasks.Wait(), err)
 }
 
-// settle finishes a case, after the further tries that its first calls for. One that may have lacked time or
-// memory is tried with nothing else on the GPU, and one that failed on a shared plan is tried on a fresh one.
+// settle finishes a case, after the further tries that its first calls for. One that failed on a shared plan is
+// tried on a fresh one.
 func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first outcome) (err error) {
-	if first.result.Status == model.Errored {
-		t.ageChecked.Do(func() { t.tooOld = t.checkAge(ctx, s.turns.shared) })
-		if t.tooOld != nil {
-			return t.tooOld
-		}
-	}
 	last := first
 	s.measure(m, &last)
 	shared := last.result
 	failedOnShared := first.reused && shared.Status != model.Skipped && s.job.Fails(t.index, &shared)
-	if failedOnShared && !first.retry {
+	if shared.Status == model.Errored {
+		t.ageChecked.Do(func() { t.tooOld = t.checkAge(ctx, s.turns.shared) })
+		err = t.tooOld
+	}
+	if err == nil && failedOnShared && !first.retry {
 		last, err = t.execute(ctx, m.c, m.in, s.turns.shared)
 	}
-	if crowded := last; err == nil && crowded.retry {
-		last, err = t.execute(ctx, m.c, m.in, s.turns.exclusive)
-		switch status := crowded.result.Status; { // A hang or an error that does not repeat is kept as a metric.
-		case crowded.reused || !status.Stopped() || last.result.Status == status:
-		case status == model.Errored:
-			last.result.Watch.Raise(model.ErrorOnce, 1)
-		case crowded.alone:
-			last.result.Watch.Raise(model.HangsAlone, 1)
-		default:
-			last.result.Watch.Raise(model.HangsShared, 1)
-		}
+	if err == nil {
+		last, err = s.tryAlone(ctx, t, m, last)
 	}
 	if err != nil {
+		if ctx.Err() != nil && last.retry && last.result.Status == model.Errored { // The end of a hunt must not lose it.
+			doubt := baselines.Result{Status: model.Skipped, Detail: last.result.Detail, Watch: model.Metrics{model.ErrorOnce: 1}}
+			return cmp.Or(s.finish(t, m.index, doubt, nil), err)
+		}
 		return err
 	}
 	if failedOnShared || first.retry {
@@ -184,6 +177,30 @@ func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first out
 		last.result.Shared = &shared
 	}
 	return s.finish(t, m.index, last.result, last.outputs)
+}
+
+// tryAlone tries a case with nothing else on the GPU, once for each way in which it may have lacked time or memory.
+// A hang or an error that does not repeat is kept as a metric. With an error, it returns the last try that ended.
+func (s *schedule) tryAlone(ctx context.Context, t *targetRun, m member, last outcome) (outcome, error) {
+	var once model.Metrics
+	for tried := map[model.Status]bool{}; last.retry && !tried[last.result.Status]; {
+		status := last.result.Status
+		next, err := t.execute(ctx, m.c, m.in, s.turns.exclusive)
+		switch {
+		case err != nil:
+			return last, err
+		case last.reused || !status.Stopped() || next.result.Status == status && next.result.Stop == last.result.Stop:
+		case status == model.Errored:
+			once.Raise(model.ErrorOnce, 1)
+		case last.alone:
+			once.Raise(model.HangsAlone, 1)
+		default:
+			once.Raise(model.HangsShared, 1)
+		}
+		last, tried[status] = next, true
+	}
+	last.result.Watch.RaiseAll(once)
+	return last, nil
 }
 
 func (s *schedule) measure(m member, o *outcome) {

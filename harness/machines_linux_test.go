@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -44,11 +45,50 @@ func TestAnErrorIsALackOfMemoryOnlyOnAFullGPU(t *testing.T) {
 
 func TestAnErrorThatDoesNotRepeatIsADoubt(t *testing.T) {
 	t.Parallel()
-	l := newLibrary(t, "error-first").with("STANDIN_MARK=" + filepath.Join(t.TempDir(), "mark"))
-	r := record(t, job(t, l, "c2c-f32-8-noise")).Results[0]
-	assert.Equal(t, model.Metrics{model.ErrorOnce: 1}, r.Watch)
-	_, outcome := judge.Decide(judge.New, judge.One(nil, &r).Findings)
-	assert.Equal(t, judge.CouldNotTell, outcome)
+	// 0 is success, 2 a lack of memory, and 1 and 5 are errors.
+	for statuses, want := range map[string]judge.Outcome{
+		"50": judge.CouldNotTell, "250": judge.CouldNotTell, "520": judge.CouldNotTell, "550": judge.Regression, "20": judge.Passed, "510": judge.Regression,
+	} {
+		r := record(t, job(t, newLibrary(t, "statuses").with("STANDIN_MARK="+t.TempDir(), "STANDIN_STATUSES="+statuses), "c2c-f32-8-noise")).Results[0]
+		_, outcome := judge.Decide(judge.New, judge.One(nil, &r).Findings)
+		assert.Equal(t, want, outcome, statuses)
+		assert.Equal(t, statuses != "550" && statuses != "20", r.Watch[model.ErrorOnce] == 1, statuses)
+	}
+}
+
+// launcherFunc is a [harness.Launcher] of one function.
+type launcherFunc func(ctx context.Context, scratch string, device int) (harness.Launch, error)
+
+func (f launcherFunc) Launch(ctx context.Context, scratch string, device int) (harness.Launch, error) {
+	return f(ctx, scratch, device)
+}
+
+func TestAnErrorIsADoubtIfItsSecondTryIsCutShort(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	l := newLibrary(t, "internal")
+	j := job(t, l, "c2c-f32-8-noise")
+	j.Targets[0].Launcher = launcherFunc(func(ctx context.Context, scratch string, device int) (harness.Launch, error) {
+		if l.starts.Load() > 0 {
+			cancel()
+		}
+		return l.Launch(ctx, scratch, device)
+	})
+	var watch model.Metrics
+	j.Finished = func(_ int, r *baselines.Result, _ []array.Array) error {
+		watch = r.Watch
+		return nil
+	}
+	_, err := harness.Record(ctx, j)
+	require.Error(t, err)
+	assert.Equal(t, model.Metrics{model.ErrorOnce: 1}, watch)
+}
+
+func TestALargeCaseLacksMemoryOnlyForItsMeasuredWorkArea(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, "allocating").with("STANDIN_FREE=2000") // The worst work area would take 4 GiB.
+	assert.Equal(t, model.Errored, record(t, job(t, l, "c2c-f32-64-noise+batch=1048576+period=7")).Results[0].Status)
 }
 
 func TestAnErrorThatTheCatalogueForeseesIsNotTriedAgain(t *testing.T) {

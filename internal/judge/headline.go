@@ -56,6 +56,9 @@ func opening(doubt string) string {
 		return doubt
 	}
 	head := doubt[:longest]
+	if open := strings.LastIndex(head, " ("); open > strings.LastIndex(head, ")") {
+		return doubt[:open]
+	}
 	if end := max(strings.LastIndex(head, ": "), strings.LastIndex(head, "; "), strings.LastIndex(head, " (")); end > 0 {
 		return doubt[:end]
 	}

@@ -54,7 +54,7 @@ func (s *server) size(plan model.Plan) (*wire.Planned, error) {
 	plan.WorkArea, plan.Alive = true, 0
 	defer s.closePlan()
 	planned, err := s.makePlan(plan)
-	return planned, s.blameShortage(plan, err)
+	return planned, s.blameShortage(plan, 0, err)
 }
 
 // run answers a Run. If that has a ticket, the last reply follows once the host has looked at the executions.
@@ -92,7 +92,7 @@ func (s *server) execute(t *task) (_ *watched, err error) {
 	defer func() {
 		if err != nil {
 			if planned == nil || !planned.Reused { // A plan that has run before has all the memory that it needs.
-				err = s.blameShortage(plan, err)
+				err = s.blameShortage(plan, t.Large.Workspace, err)
 			}
 			s.closePlan()
 		}

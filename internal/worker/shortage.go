@@ -19,7 +19,7 @@ const (
 // blameShortage turns an error into a lack of memory if the GPU has less room than the plan may need,
 // since cuFFT often reports that as an internal error. With more room it asks for a second try, since the
 // GPU may have been full a moment before. Call it before the plan's memory is freed.
-func (s *server) blameShortage(plan model.Plan, err error) error {
+func (s *server) blameShortage(plan model.Plan, measuredWorkArea int64, err error) error {
 	fault, isFault := errors.AsType[*wire.Fault](err)
 	meter, metered := s.arena.device.(interface{ FreeBytes() (int64, error) })
 	if !isFault || fault.Status != model.Errored || !metered {
@@ -29,8 +29,8 @@ func (s *server) blameShortage(plan model.Plan, err error) error {
 	// A plan that is executing has its work area already, but a module plans inside its one call.
 	if _, remote := s.library.(Remote); remote || fault.Stop.Phase == model.Planning {
 		members := plan.Batch
-		if plan.WorkArea {
-			members = 1 // It takes only its tables.
+		if plan.WorkArea || plan.StaysOnGPU() && !remote {
+			members, need = 1, need+measuredWorkArea // Only its tables are unknown.
 		}
 		values := worstWorkArea * members * array.Count(plan.Dims) * max(plan.Threads+plan.Alive, 1)
 		need += int64(values * 2 * max(plan.Precision.Size(), array.F32.Size()))

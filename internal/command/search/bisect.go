@@ -48,7 +48,9 @@ type Version struct {
 // Bad reports whether the version has a symptom.
 func (v Version) Bad() bool { return v.Symptom != Symptom{} }
 
-func (v Version) skipped() bool { return judge.One(nil, v.result).Verdict == judge.Skipped }
+func (v Version) skipped() bool {
+	return judge.One(nil, v.result).Verdict == judge.Skipped || !v.Bad() && unproven(v.result)
+}
 
 // Crossing is a change between two versions, with none between them that could be tried.
 type Crossing struct {

@@ -58,6 +58,8 @@ func TestBisectOutcomes(t *testing.T) {
 	assert.Equal(t, judge.Regression, bisect(t, name, rounding(3), rounding(4.8), rounding(7.7)).Outcome, "small losses add up")
 	assert.Equal(t, judge.CouldNotTell, bisect(t, "c2r-f32-64-noise+nonhermitian", flawless, flawless).Outcome)
 	assert.Equal(t, judge.CouldNotTell, bisect(t, name, refusing, refusing).Outcome)
+	erringOnce := func(r *baselines.Result) { r.Watch = model.Metrics{model.ErrorOnce: 1} }
+	assert.Equal(t, judge.CouldNotTell, bisect(t, "r2c-f16-8-noise+istride=2", flawless, erringOnce).Outcome, "outside the contract too")
 	assert.Equal(t, "refusal", bisect(t, name, flawless, refusing, refusing).Culprit.Symptom.String())
 	assert.Equal(t, "degraded", bisect(t, name, rounding(3), rounding(9)).Culprit.Symptom.String())
 	assert.Equal(t, -1, bisect(t, name, crashing).Culprit.Good)

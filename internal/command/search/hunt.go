@@ -21,8 +21,8 @@ const (
 	casesPerBatch = 16384
 	// shrunkAtOnce bounds a round of shrinking, so that several fit the time.
 	shrunkAtOnce = 12
-	// stallTime is how long a case must have been under way, when time runs out, to be a doubt.
-	stallTime = 10 * time.Second
+	// longestStall bounds how long a case must have been under way, when time runs out, to be a doubt.
+	longestStall = 10 * time.Second
 )
 
 // HuntRequest says what to hunt through, and for how long.
@@ -53,6 +53,8 @@ type HuntResult struct {
 	Findings []*Finding   `json:"findings"`
 	// Catalogued holds the failures that a known defect explains. They are not findings, and not among Failing.
 	Catalogued []Catalogued `json:"catalogued"`
+
+	cutShort bool // time ran out before the number of draws that was asked for
 }
 
 // Catalogued is a known defect, and the cases that failed by it.
@@ -103,7 +105,7 @@ func (l Runner) Hunt(ctx context.Context, target harness.Target, q HuntRequest) 
 	reserve := min(q.Budget/3, time.Minute)
 	l.announce(fmt.Sprintf("searching %s with seed %d", target.Name, q.Seed))
 	failures, err := l.search(ctx, target, q, h, deadlines{
-		enough: start.Add(q.Budget - reserve), latest: start.Add(q.Budget - reserve/2), leaks: reserve / 4,
+		enough: start.Add(q.Budget - reserve), latest: start.Add(q.Budget - reserve/2), leaks: reserve / 4, stall: min(q.Budget/4, longestStall),
 	})
 	if err != nil {
 		return nil, err
@@ -112,7 +114,7 @@ func (l Runner) Hunt(ctx context.Context, target harness.Target, q HuntRequest) 
 	if h.Failing > 0 {
 		l.announce("shrinking " + judge.Count(h.Failing, "failing case"))
 		h.Outcome = judge.Regression
-	} else if h.Sound == 0 || h.Sound < h.Refused+h.Skipped || len(h.Stalled)+len(h.Unproven) > 0 {
+	} else if h.Sound == 0 || h.Sound < h.Refused+h.Skipped || len(h.Stalled)+len(h.Unproven) > 0 || h.cutShort {
 		h.Outcome = judge.CouldNotTell
 	}
 	shrinking, stop := context.WithDeadlineCause(ctx, start.Add(q.Budget-reserve/6), errTimeUp)
@@ -132,10 +134,11 @@ func (l Runner) Hunt(ctx context.Context, target harness.Target, q HuntRequest) 
 }
 
 // deadlines ends a search: at enough if it has found a failure, and at latest in any event. The
-// leak checks that it has drawn and not yet run then get the time in leaks.
+// leak checks that it has drawn and not yet run then get the time in leaks. A case that has been under way
+// for the time in stall by the end may hang.
 type deadlines struct {
 	enough, latest time.Time
-	leaks          time.Duration
+	leaks, stall   time.Duration
 }
 
 // search counts results into h and returns the failures.
@@ -145,10 +148,12 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 	drawing, stop := context.WithCancelCause(drawing)
 	defer stop(nil)
 	var drawn []cases.Case
+	var lastEnd time.Time
 	position, ended := map[string]int{}, map[string]time.Time{}
 	count := func(r *baselines.Result, on model.Environment) {
 		name := r.Case.String()
-		h.Draws, ended[name] = max(h.Draws, position[name]), time.Now()
+		lastEnd = time.Now()
+		h.Draws, ended[name] = max(h.Draws, position[name]), lastEnd
 		if !r.Status.Stopped() && r.Status != model.Ran {
 			ended[name] = declined
 		}
@@ -172,7 +177,8 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 			stop(errTimeUp)
 		}
 	}
-	for next := 0; drawing.Err() == nil && (q.Cases <= 0 || next < q.Cases); {
+	next := 0
+	for drawing.Err() == nil && (q.Cases <= 0 || next < q.Cases) {
 		first := len(drawn)
 		for end := next + casesPerBatch; next < end && (q.Cases <= 0 || next < q.Cases); next++ {
 			if c := Draw(q.Seed, next); position[c.String()] == 0 {
@@ -189,7 +195,7 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 			h.Environment = b.environments[0]
 		}
 	}
-	h.Stalled = stalled(drawn, ended, time.Now().Add(-stallTime))
+	h.Stalled = stalled(drawn, ended, time.Now().Add(-by.stall))
 
 	leakChecksLeft := func() []cases.Case {
 		return slices.DeleteFunc(slices.Clone(drawn), func(c cases.Case) bool {
@@ -199,7 +205,12 @@ func (l Runner) search(ctx context.Context, target harness.Target, q HuntRequest
 	checking, cancel := context.WithTimeoutCause(ctx, by.leaks, errTimeUp)
 	defer cancel()
 	_, err = l.try(checking, []harness.Target{target}, leakChecksLeft(), count)
-	h.Skipped += len(leakChecksLeft())
+	left := leakChecksLeft()
+	h.Skipped += len(left)
+	h.cutShort = q.Cases > 0 && (next < q.Cases || len(ended) < len(drawn))
+	if len(left) > 0 && time.Since(lastEnd) > by.leaks/2 && !slices.ContainsFunc(h.Stalled, func(c cases.Case) bool { return c.Churn > 0 }) {
+		h.Stalled = append(h.Stalled, left[0]) // They run one by one, in order.
+	}
 	return failures, cmp.Or(err, interruption(ctx))
 }
 

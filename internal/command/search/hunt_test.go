@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -173,7 +174,7 @@ func TestAHuntThatRunsOutOfTimeStillRunsItsLeakChecks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var err error
 		end := time.Now().Add(time.Minute)
-		failures, err = runner.search(t.Context(), targets[0], HuntRequest{Seed: 1, Cases: 2 * draws}, h, deadlines{end, end, time.Second})
+		failures, err = runner.search(t.Context(), targets[0], HuntRequest{Seed: 1, Cases: 2 * draws}, h, deadlines{end, end, time.Second, time.Hour})
 		require.NoError(t, err)
 	})
 	want := 0
@@ -182,6 +183,32 @@ func TestAHuntThatRunsOutOfTimeStillRunsItsLeakChecks(t *testing.T) {
 	}
 	require.Positive(t, want)
 	assert.Len(t, failures, want)
+}
+
+func TestAHuntDoubtsACaseThatNeverEnds(t *testing.T) {
+	for name, q := range map[string]struct {
+		HuntRequest
+		hangs func(cases.Case) bool
+	}{
+		"in a short hunt":       {HuntRequest{Budget: 6 * time.Second}, func(c cases.Case) bool { return c.String() == Draw(0, 20).String() }},
+		"among the leak checks": {HuntRequest{Budget: time.Minute}, func(c cases.Case) bool { return c.Churn > 0 }},
+		"for want of time":      {HuntRequest{Budget: time.Minute, Cases: 5000}, func(cases.Case) bool { return false }},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			runner, targets, _ := fakeRunner(func(*baselines.Result) { time.Sleep(50 * time.Millisecond) })
+			record := runner.record
+			runner.record = func(ctx context.Context, job harness.Job) ([]*baselines.Run, error) {
+				job.Cases = slices.DeleteFunc(job.Cases, func(e cases.Entry) bool { return q.hangs(e.Case) })
+				_, _ = record(ctx, job)
+				<-ctx.Done()
+				return nil, context.Cause(ctx)
+			}
+			h, err := runner.Hunt(t.Context(), targets[0], q.HuntRequest)
+			require.NoError(t, err)
+			assert.Equal(t, judge.CouldNotTell, h.Outcome, name)
+			assert.Equal(t, q.Cases == 0, len(h.Stalled) > 0, name)
+		})
+	}
 }
 
 func TestStalledCases(t *testing.T) {

@@ -29,6 +29,8 @@
 //	clobber                       change the input
 //	hang-first, crash-first       hang or crash in the first process to make the folder $STANDIN_MARK
 //	error-first                   give an internal error in that process
+//	statuses                      give each plan the next digit of $STANDIN_STATUSES, counted in the folder $STANDIN_MARK
+//	allocating                    give an internal error in any plan that allocates its own work area
 //	gpu-leak, host-leak, cache    keep 100 kB of GPU memory a plan; 2 kB of host memory; that, for 100 plans only
 //	other-stream, uncaptured      ignore the order of the plan's stream, or that it is being captured
 //	first-replay, later-replay    as scale, in the first replay of a graph, or in all the others

@@ -102,6 +102,13 @@ static int make(int h, int rank, const ll *n, const ll *ie, ll is, ll id, const 
     if (fault("print", p)) { printf("a library's unfinished line"); fflush(stdout); }
     if (fault("plan-hang", p)) for (;;) pause();
     if (fault("plan-slow", p)) usleep(50000);
+    if (fault("statuses", p)) {
+        const char *digit = getenv("STANDIN_STATUSES");
+        char mark[4200];
+        while (digit[1] && snprintf(mark, sizeof mark, "%s/%s", getenv("STANDIN_MARK"), digit) && mkdir(mark, 0700)) digit++;
+        if (*digit != '0') return *digit - '0';
+    }
+    if (fault("allocating", p) && !p->own_work) return 5;
     if (fault("setup", p)) return 7;
     static int failed;
     if (p->points * batch > 1L << 38) return failed = 1, 2;
