@@ -66,7 +66,7 @@ func (c *Comparison) coverageDoubts(s setting) (doubts []string) {
 	}
 	what := func(k *Case) string {
 		how := "not fully judged"
-		if !k.New.ran() {
+		if !k.New.ran() && !k.New.Status.Stopped() {
 			how = k.New.Status.String()
 		}
 		return how + when(s.need(k) != optional, ", although "+needReasons[s.need(k)])
