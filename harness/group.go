@@ -164,7 +164,7 @@ func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first out
 		last, err = s.tryAlone(ctx, t, m, last)
 	}
 	if err != nil {
-		if ctx.Err() != nil && last.retry && last.result.Status == model.Errored { // The end of a hunt must not lose it.
+		if ctx.Err() != nil && last.retry && last.result.Status.Stopped() { // The end of a hunt must not lose it.
 			doubt := baselines.Result{Status: model.Skipped, Detail: last.result.Detail, Watch: model.Metrics{model.ErrorOnce: 1}}
 			return cmp.Or(s.finish(t, m.index, doubt, nil), err)
 		}

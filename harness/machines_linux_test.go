@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -63,26 +64,29 @@ func (f launcherFunc) Launch(ctx context.Context, scratch string, device int) (h
 	return f(ctx, scratch, device)
 }
 
-func TestAnErrorIsADoubtIfItsSecondTryIsCutShort(t *testing.T) {
+func TestAnErrorOrAHangIsADoubtIfItsSecondTryIsCutShort(t *testing.T) {
 	t.Parallel()
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	l := newLibrary(t, "internal")
-	j := job(t, l, "c2c-f32-8-noise")
-	j.Targets[0].Launcher = launcherFunc(func(ctx context.Context, scratch string, device int) (harness.Launch, error) {
-		if l.starts.Load() > 0 {
-			cancel()
+	for _, fault := range []string{"internal", "hang"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		l := newLibrary(t, fault)
+		j := job(t, l, "c2c-f32-8-noise")
+		j.Limits.Execute = 20 * time.Millisecond
+		j.Targets[0].Launcher = launcherFunc(func(ctx context.Context, scratch string, device int) (harness.Launch, error) {
+			if l.starts.Load() > 0 {
+				cancel()
+			}
+			return l.Launch(ctx, scratch, device)
+		})
+		var watch model.Metrics
+		j.Finished = func(_ int, r *baselines.Result, _ []array.Array) error {
+			watch = r.Watch
+			return nil
 		}
-		return l.Launch(ctx, scratch, device)
-	})
-	var watch model.Metrics
-	j.Finished = func(_ int, r *baselines.Result, _ []array.Array) error {
-		watch = r.Watch
-		return nil
+		_, err := harness.Record(ctx, j)
+		cancel()
+		require.Error(t, err, fault)
+		assert.Equal(t, model.Metrics{model.ErrorOnce: 1}, watch, fault)
 	}
-	_, err := harness.Record(ctx, j)
-	require.Error(t, err)
-	assert.Equal(t, model.Metrics{model.ErrorOnce: 1}, watch)
 }
 
 func TestALargeCaseLacksMemoryOnlyForItsMeasuredWorkArea(t *testing.T) {

@@ -56,8 +56,8 @@ func opening(doubt string) string {
 		return doubt
 	}
 	head := doubt[:longest]
-	if open := strings.LastIndex(head, " ("); open > strings.LastIndex(head, ")") {
-		return doubt[:open]
+	if before, _, _ := strings.Cut(head, " ("); strings.Count(head, "(") > strings.Count(head, ")") {
+		return before
 	}
 	if end := max(strings.LastIndex(head, ": "), strings.LastIndex(head, "; "), strings.LastIndex(head, " (")); end > 0 {
 		return doubt[:end]

@@ -41,7 +41,7 @@ func TestAHeadlineIsOneShortAnswer(t *testing.T) {
 	assert.Equal(t, CouldNotTell, Compare(Question{Old: whole, New: whole, Basis: Given, Asked: asked}).Outcome)
 
 	assert.Equal(t, "Could not tell: the store is locked.", Unanswered("the store is locked: "+strings.Repeat("wait, ", 30)).Headline)
-	assert.Equal(t, "Could not tell: it was skipped.", Unanswered("it was skipped (no memory: "+strings.Repeat("wait, ", 30)+")").Headline)
+	assert.Equal(t, "Could not tell: it was skipped.", Unanswered("it was skipped (no memory (why: "+strings.Repeat("wait, ", 30)+"))").Headline)
 }
 
 func TestAFindingGivesThePlainFactFirst(t *testing.T) {
