@@ -23,7 +23,7 @@ type Release struct {
 	Update string `toml:"-" json:"update,omitempty"`
 	// Measured is true if the catalogue of defects rests on runs of the release on a GPU.
 	Measured bool `toml:"measured" json:"measured"`
-	// Unmapped is true if those were runs of the built-in suite, which do not show where a defect ends.
+	// Unmapped is true if those runs lack the sweeps, which show where a defect ends.
 	Unmapped bool `toml:"unmapped" json:"-"`
 	// Caveat is a sentence on what the catalogue's answer for some transforms does not say of this release.
 	Caveat string `toml:"caveat" json:"-"`

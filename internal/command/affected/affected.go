@@ -162,7 +162,7 @@ func (r *Result) addCaveats(outside []cases.Entry) {
 			r.Doubts = append(r.Doubts, doubt)
 		}
 		if l.Unmapped {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("CUDA %s ran only the built-in suite, so the edges of its defects were not mapped.", l.CUDA))
+			r.Warnings = append(r.Warnings, fmt.Sprintf("CUDA %s ran fewer cases, so the edges of its defects are less sure.", l.CUDA))
 		}
 		if l.Caveat != "" {
 			r.Warnings = append(r.Warnings, l.Caveat)
