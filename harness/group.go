@@ -180,7 +180,7 @@ func (s *schedule) settle(ctx context.Context, t *targetRun, m member, first out
 }
 
 // tryAlone tries a case with nothing else on the GPU, once for each way in which it may have lacked time or memory.
-// A hang or an error that does not repeat is kept as a metric. With an error, it returns the last try that ended.
+// A hang or an error that does not repeat is kept as a metric. If a try is cut short, it returns the one before.
 func (s *schedule) tryAlone(ctx context.Context, t *targetRun, m member, last outcome) (outcome, error) {
 	var once model.Metrics
 	for tried := map[model.Status]bool{}; last.retry && !tried[last.result.Status]; {

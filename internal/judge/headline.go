@@ -56,7 +56,7 @@ func opening(doubt string) string {
 		return doubt
 	}
 	head := doubt[:longest]
-	if before, _, _ := strings.Cut(head, " ("); strings.Count(head, "(") > strings.Count(head, ")") {
+	if before, _, found := strings.Cut(head, " ("); found && strings.Count(head, "(") > strings.Count(head, ")") {
 		return before
 	}
 	if end := max(strings.LastIndex(head, ": "), strings.LastIndex(head, "; "), strings.LastIndex(head, " (")); end > 0 {

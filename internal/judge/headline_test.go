@@ -42,6 +42,7 @@ func TestAHeadlineIsOneShortAnswer(t *testing.T) {
 
 	assert.Equal(t, "Could not tell: the store is locked.", Unanswered("the store is locked: "+strings.Repeat("wait, ", 30)).Headline)
 	assert.Equal(t, "Could not tell: it was skipped.", Unanswered("it was skipped (no memory (why: "+strings.Repeat("wait, ", 30)+"))").Headline)
+	assert.Equal(t, "Could not tell: it is locked.", Unanswered("it is locked: open("+strings.Repeat("folder/", 30)+")").Headline)
 }
 
 func TestAFindingGivesThePlainFactFirst(t *testing.T) {

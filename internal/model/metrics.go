@@ -21,7 +21,7 @@ const (
 	Wobbling    Metric = "wobbling"     // unstable elements that differed no more than rounding can
 	HangsAlone  Metric = "hangs_alone"  // first tries that hung with no other case running, where the second did not
 	HangsShared Metric = "hangs_shared" // the same, with other cases running that may have slowed it
-	ErrorOnce   Metric = "error_once"   // 1 if a try gave an error, and no other gave the same
+	ErrorOnce   Metric = "error_once"   // 1 if an error did not repeat, or the retry of an error or a hang was cut short
 )
 
 // These metrics belong to the options of [Call].
