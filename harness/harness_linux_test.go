@@ -132,6 +132,11 @@ func TestAFaultCostsOneCase(t *testing.T) {
 		{"underrun", "", judge.Unsafe, "wrote 4 bytes outside"},                                 // It writes the first poison's own value.
 		{"underrun", "+inplace+ioffset=2", judge.Unsafe, "wrote 4 bytes outside"},
 		{"work-overrun", "+workarea", judge.Unsafe, "wrote 1 bytes outside"},
+		{"copies-gap", "+istride=2+ostride=2", judge.Unsafe, "wrote 8 bytes between the elements"},
+		{"copies-gap", "+istride=3000+ostride=2", judge.Unsafe, "wrote 8 bytes between the elements"},
+		{"copies-guard", "", judge.Unsafe, "wrote 4 bytes outside"},
+		{"copies-guard", "+graph", judge.Unsafe, "wrote 4 bytes outside"},
+		{"copies-work-guard", "+workarea+inplace", judge.Unsafe, "wrote 4 bytes outside"},
 		{"clobber", "+istride=2", judge.Unsafe, "changed 1 bytes of an input"},
 	} {
 		t.Run(test.fault+test.options, func(t *testing.T) {

@@ -42,7 +42,7 @@ func TestRepeatedMembersGiveTheResultsOfTheDistinctOnes(t *testing.T) {
 // A period puts a case on the GPU, so its twin shows what the host's watches count.
 func TestTheKernelsCountWhatTheHostDoes(t *testing.T) {
 	t.Parallel()
-	for _, fault := range []string{"gaps", "underrun", "work-overrun", "clobber"} {
+	for _, fault := range []string{"gaps", "underrun", "work-overrun", "clobber", "copies-guard", "copies-work-guard"} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			names := []string{"r2c-f32-60-noise+ostride=2+workarea+ooffset=1+batch=23", "c2c-f16-8-noise+ostride=2+workarea+ioffset=3+batch=23"}

@@ -17,18 +17,23 @@ const (
 // offsets says where the pointers that the library gets lie in the memory of one execution:
 //
 //	guard | work area | guard | input | guard | output | guard
-type offsets struct{ work, workEnd, in, out, size int }
+type offsets struct {
+	work, workEnd, in, out, size int
+	inZone, outZone              int // where those two [zones] start
+}
 
 func layOut(p model.Plan, workspace int) (f offsets) {
 	after := func(end int) int { return (end + guardBytes + alignment - 1) / alignment * alignment }
 	if p.WorkArea {
 		f.work = after(0)
 		f.workEnd = f.work + workspace
+		f.inZone = f.workEnd + guardBytes/2
 	}
 	f.in = after(f.workEnd) + p.In.OffsetBytes()
-	f.out = f.in
+	f.out, f.outZone = f.in, f.inZone
 	if !p.InPlace {
 		f.out = after(f.in+p.In.SpanBytes()) + p.Out.OffsetBytes()
+		f.outZone = f.in + p.In.SpanBytes() + guardBytes/2
 	}
 	f.size = after(max(f.in+p.In.SpanBytes(), f.out+p.Out.SpanBytes()))
 	return f
@@ -43,10 +48,12 @@ func (f offsets) together(executions int) int {
 }
 
 // compose writes the memory of an execution for each poison, with the input in its place.
-func (f offsets) compose(images []byte, in model.Layout, input, poisons []byte) {
+func (f offsets) compose(images []byte, in model.Layout, input []byte, poisons []poison) {
 	for i, poison := range poisons {
 		image := images[i*f.size:][:f.size]
-		Fill(image, poison)
+		for _, z := range f.zones(poison) {
+			Fill(image[z.from:z.to], z.value)
+		}
 		in.Scatter(image[f.in:], input)
 	}
 }
@@ -97,7 +104,7 @@ func (b *buffers) newRound(p model.Plan, t Transform, most int) (r round, execut
 func (r round) copy(i int) []byte { return r.copies[i*r.size:][:r.size] }
 
 // run executes a transform once for each poison.
-func (r round) run(execute executor, input, poisons []byte) (took time.Duration, err error) {
+func (r round) run(execute executor, input []byte, poisons []poison) (took time.Duration, err error) {
 	if err := r.prepare(input, poisons); err != nil {
 		return 0, err
 	}
@@ -121,21 +128,21 @@ func (r round) run(execute executor, input, poisons []byte) (took time.Duration,
 }
 
 // inspect has look inspect the memory of each execution that has run. Only an image on the GPU can give an error.
-func (r round) inspect(poisons []byte, look func(m image, poison byte)) error {
+func (r round) inspect(poisons []poison, look func(m image, p poison)) error {
 	if r.onGPU != nil {
 		look(r.onGPU, poisons[0])
 		return r.onGPU.err
 	}
 	for i, poison := range poisons {
-		look(copied{r.copy(i), poison, &r.gathered}, poison)
+		look(copied{r.copy(i), r.zones(poison), &r.gathered}, poison)
 	}
 	return nil
 }
 
-func (r round) prepare(input, poisons []byte) error {
+func (r round) prepare(input []byte, poisons []poison) error {
 	if r.onGPU != nil {
-		r.onGPU.poison = poisons[0]
-		return r.onGPU.load(r.offsets, r.plan.In, input)
+		r.onGPU.zones = r.zones(poisons[0])
+		return r.onGPU.load(r.plan.In, r.in, input)
 	}
 	if r.size <= copiedBytes {
 		if !r.composed {
@@ -145,12 +152,12 @@ func (r round) prepare(input, poisons []byte) error {
 		return r.device.Upload(r.base, r.copies)
 	}
 	for i, poison := range poisons {
-		if err := r.device.Fill(r.base.Add(i*r.size), poison, r.size); err != nil {
+		if err := r.zones(poison).fill(r.device, r.base.Add(i*r.size), r.plan.In, r.in); err != nil {
 			return err
 		}
 	}
 	for i, poison := range poisons {
-		if err := r.load(i, poison, input); err != nil {
+		if err := r.load(i, r.zones(poison).at(r.in), input); err != nil {
 			return err
 		}
 	}
@@ -158,11 +165,11 @@ func (r round) prepare(input, poisons []byte) error {
 }
 
 // load puts the input into the memory of an execution, which is poisoned already.
-func (r round) load(i int, poison byte, input []byte) error {
+func (r round) load(i int, between byte, input []byte) error {
 	at := r.base.Add(i*r.size + r.in)
 	if !r.plan.In.Packed() {
 		span := r.copies[:r.plan.In.SpanBytes()]
-		Fill(span, poison)
+		Fill(span, between)
 		r.plan.In.Scatter(span, input)
 		return r.device.Upload(at, span)
 	}

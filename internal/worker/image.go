@@ -2,7 +2,6 @@ package worker
 
 import (
 	"bytes"
-	"cmp"
 	"unsafe"
 
 	"github.com/fftdrift/fftdrift/internal/model"
@@ -18,16 +17,16 @@ type image interface {
 	changed(l model.Layout, at int, values []byte) int64
 	// repeats holds the repeated members of a layout against the values that were last gathered.
 	repeats(l model.Layout, at int, limit float64) []kernels.Tally
-	// erase fills the elements of a layout with the poison.
+	// erase fills the elements of a layout with their poison.
 	erase(l model.Layout, at int)
-	// written counts the bytes of a range that have lost their poison.
+	// written counts the bytes of a range, within one zone, that have lost their poison.
 	written(from, to int) int64
 }
 
 // copied is the host's copy of an image.
 type copied struct {
 	data    []byte
-	poison  byte
+	zones   zones
 	scratch *buffer
 }
 
@@ -54,26 +53,27 @@ func (c copied) changed(l model.Layout, at int, values []byte) (changed int64) {
 func (copied) repeats(model.Layout, int, float64) []kernels.Tally { return nil }
 
 func (c copied) erase(l model.Layout, at int) {
-	element := bytes.Repeat([]byte{c.poison}, l.ElementSize())
+	value := c.zones.at(at)
+	element := bytes.Repeat([]byte{value}, l.ElementSize())
 	for _, row := range l.Rows(c.data[at:]) {
 		if row.Step == 1 {
-			Fill(row.Data[:row.Bytes()], c.poison)
+			Fill(row.Data[:row.Bytes()], value)
 		} else {
 			row.CopyFrom(strided.Row{Data: element, Step: 0, Len: row.Len, Size: row.Size})
 		}
 	}
 }
 
-func (c copied) written(from, to int) int64 { return otherThan(c.data[from:to], c.poison) }
+func (c copied) written(from, to int) int64 { return otherThan(c.data[from:to], c.zones.at(from)) }
 
 // talliesBytes is the size of what the kernels report.
 const talliesBytes = kernels.Blocks * int(unsafe.Sizeof(kernels.Tally{}))
 
 // resident is an image that stays on the GPU, so that only values cross to the host.
 type resident struct {
-	gpu    GPU
-	base   Pointer
-	poison byte
+	gpu   GPU
+	base  Pointer
+	zones zones
 	// These three are room on the GPU for the kernels. The input and the output are packed values.
 	tallies, input, output Pointer
 	sent                   []byte // what input holds
@@ -89,7 +89,7 @@ func (r *resident) try(step func() error) {
 }
 
 func (r *resident) launch(kernel kernels.Kernel, j kernels.Job, at int, values Pointer) {
-	j.Memory, j.Values, j.Tallies, j.Poison = uint64(r.base.Add(at)), uint64(values), uint64(r.tallies), uint64(r.poison)
+	j.Memory, j.Values, j.Tallies, j.Poison = uint64(r.base.Add(at)), uint64(values), uint64(r.tallies), uint64(r.zones.at(at))
 	r.try(func() error { return r.gpu.Launch(kernel, j) })
 }
 
@@ -110,17 +110,13 @@ func total(tallies []kernels.Tally) (sum kernels.Tally) {
 }
 
 // load poisons the image, and puts the input in its place.
-func (r *resident) load(f offsets, in model.Layout, input []byte) error {
-	kept := 0
-	if in.Gapless() {
-		kept = in.SpanBytes()
-	}
-	r.err = cmp.Or(r.gpu.Fill(r.base, r.poison, f.in), r.gpu.Fill(r.base.Add(f.in+kept), r.poison, f.size-f.in-kept))
+func (r *resident) load(in model.Layout, at int, input []byte) error {
+	r.err = r.zones.fill(r.gpu, r.base, in, at)
 	if unsafe.SliceData(r.sent) != unsafe.SliceData(input) {
 		r.sent = input
 		r.try(func() error { return r.gpu.Upload(r.input, input) })
 	}
-	r.launch(kernels.Scatter, kernels.Over(in), f.in, r.input)
+	r.launch(kernels.Scatter, kernels.Over(in), at, r.input)
 	return r.err
 }
 

@@ -47,7 +47,7 @@ func (t lateInput) Execute(in, out, work Pointer) error {
 	err = InOrder(
 		func() error { return t.device.Copy(stream, aside, in, t.size) },
 		t.device.Synchronize,
-		func() error { return t.device.Fill(in, poisons[0], t.size) },
+		func() error { return t.device.Fill(in, nanByte, t.size) },
 		t.device.Synchronize,
 		func() error { return t.device.Delay(stream, inputDelay) },
 		func() error { return t.device.Copy(stream, in, aside, t.size) },
@@ -93,11 +93,11 @@ func (b *buffers) replay(p model.Plan, t Transform, input []byte, direct *watche
 	defer graph.Close()
 	launch := func(_, _, _ Pointer) error { return graph.Launch() }
 	for pass, data := range [][]byte{input, zeros, input} {
-		poison := poisons[pass%2:][:1]
-		if _, err := r.run(launch, data, poison); err != nil {
+		one := poisons[pass%2:][:1]
+		if _, err := r.run(launch, data, one); err != nil {
 			return err
 		}
-		err := r.inspect(poison, func(m image, _ byte) {
+		err := r.inspect(one, func(m image, _ poison) {
 			if pass%2 == 0 {
 				output := m.gather(p.Out, r.out)
 				metrics.Raise(model.ReplayDiffers, direct.differing(p.Out, output, direct.period.tally(metrics, m, r.out)))

@@ -15,10 +15,6 @@ import (
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
 
-// poisons fill all memory before each execution. The first is NaN in every format, so that
-// reading a gap shows. With two, a stray write cannot hide by writing the poison's own value.
-var poisons = [2]byte{0xff, 0x5a}
-
 // watched is what the executions of a plan did.
 type watched struct {
 	wire.Observation
@@ -48,7 +44,7 @@ func (b *buffers) watch(p model.Plan, t Transform, input []byte) (*watched, erro
 	seen, output := new(watched), b.output.sized(p.Out.ValueBytes())
 	peak := peakOf(p.Out, output)
 	seen.period = newPeriodWatch(p, output, peak)
-	look := func(m image, poison byte) {
+	look := func(m image, poison poison) {
 		if values := m.gather(p.Out, r.out); poison == poisons[0] {
 			bulk.Copy(output, values)
 		} else {
@@ -130,7 +126,7 @@ func peakOf(l model.Layout, output []byte) func() float64 {
 func compareOutputs(metrics *model.Metrics, l model.Layout, first, second []byte, peak func() float64) {
 	var unwritten, unstable, wobbling int64
 	differences(first, second, l.ElementSize(), func(a, b []byte) {
-		if otherThan(a, poisons[0])+otherThan(b, poisons[1]) == 0 {
+		if otherThan(a, poisons[0].out)+otherThan(b, poisons[1].out) == 0 {
 			unwritten++
 			return
 		}
@@ -154,23 +150,18 @@ func (r round) watchOthers(metrics *model.Metrics, m image, input []byte, preser
 		metrics.Raise(place, n)
 		guards += n
 	}
-	// Of the guard between two buffers, the first half counts as after the one and the rest as before the other.
-	next := 0
-	surround := func(before, after model.Metric, start, end int) {
-		guard(before, next, start)
-		next = end + guardBytes/2
-		guard(after, end, next)
-	}
 	if p.WorkArea {
-		surround(model.BeforeWorkArea, model.AfterWorkArea, r.work, r.workEnd)
+		guard(model.BeforeWorkArea, 0, r.work)
+		guard(model.AfterWorkArea, r.workEnd, r.inZone)
 	}
 	layouts, end := []model.Layout{p.In, p.Out}, r.out+max(p.In.SpanBytes(), p.Out.SpanBytes())
 	if !p.InPlace {
 		layouts, end = layouts[1:], r.out+p.Out.SpanBytes()
-		surround(model.BeforeInput, model.AfterInput, r.in, r.in+p.In.SpanBytes())
+		guard(model.BeforeInput, r.inZone, r.in)
+		guard(model.AfterInput, r.in+p.In.SpanBytes(), r.outZone)
 		gaps = gapBytes(m, r.in, r.in+p.In.SpanBytes(), p.In)
 	}
-	guard(model.BeforeOutput, next, r.out)
+	guard(model.BeforeOutput, r.outZone, r.out)
 	guard(model.AfterOutput, end, r.size)
 	metrics.Raise(model.GuardBytes, guards)
 	metrics.Raise(model.GapBytes, gaps+gapBytes(m, r.out, end, layouts...))

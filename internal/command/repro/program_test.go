@@ -79,6 +79,7 @@ func TestShowsEachKindOfDefect(t *testing.T) {
 	b.expect(0, `(?s)cuFFT 12.0.0 from lib/libcufft.so.12.*L2 error.*PASS`)
 	for fault, seen := range map[string]string{
 		"gaps":         "wrote 8 bytes between the elements, first at byte 8 from the output pointer",
+		"copies-guard": "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
 		"underrun":     "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
 		"work-overrun": "wrote 1 bytes outside its buffers, first at byte 1440 from the work area pointer",
 		"clobber":      "changed 1 elements of an input that it must keep",

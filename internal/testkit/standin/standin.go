@@ -26,6 +26,8 @@
 //	unwritten, idle, once         skip one output, all of them, or all after the first execution
 //	unstable                      give other bits the second time
 //	gaps, underrun, work-overrun  write between outputs of stride 2, before them, after the work area
+//	copies-gap, copies-guard      copy the input's first gap to the output's; that, with the bytes before each
+//	copies-work-guard             copy the bytes before the output to those before the work area
 //	clobber                       change the input
 //	hang-first, crash-first       hang or crash in the first process to make the folder $STANDIN_MARK
 //	error-first                   give an internal error in that process

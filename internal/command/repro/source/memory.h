@@ -31,11 +31,17 @@ struct Plan {
     }
 };
 
+// The bytes that fill the work area, the input and the output, each with its gaps and guards. The first poison is NaN in
+// every format. With the second, a write cannot hide by matching the first, nor by copying one buffer's guard to another's.
+struct Poison { unsigned char work, in, out; };
+static const Poison poisons[2] = {Poison{0xff, 0xff, 0xff}, Poison{0x58, 0x59, 0x5a}};
+
 // The one allocation that a transform runs in: guard | work area | guard | input | guard | output | guard.
 // Room for the kernels follows it.
 struct Memory {
     const Transform& t;
     size_t inSpan, outSize, outSpan, work, workEnd, in, out, total;
+    size_t inZone, outZone;  // where the input's poison starts, and the output's
     char* device;
 
     size_t spanOf(const Side& s) const { return (place(placesOf(s), t.batch * product(s.shape) - 1) + 1) * elementSize(s); }
@@ -46,6 +52,7 @@ struct Memory {
         work = t.ownWorkArea ? afterGuard(0) : 0, workEnd = t.ownWorkArea ? work + plan.workSize[0] : 0;
         in = afterGuard(workEnd) + t.in.offset * elementSize(t.in), out = t.inPlace ? in : afterGuard(in + inSpan) + t.out.offset * outSize;
         total = afterGuard(std::max(in + inSpan, out + outSpan));
+        inZone = t.ownWorkArea ? workEnd + 8192 : 0, outZone = t.inPlace ? inZone : in + inSpan + 8192;
         size_t all = total + sizeof(Tally) + std::max(valueBytes(t.in), valueBytes(t.out));
         if (t.managed) CUDA(cudaMallocManaged((void**)&device, all));
         else CUDA(cudaMalloc((void**)&device, all));
@@ -69,8 +76,10 @@ struct Memory {
     void send(const Bytes& data) const { CUDA(cudaMemcpy(values(), data.data(), data.size(), cudaMemcpyHostToDevice)); }
 
     // Fills the memory with a poison, and puts the input in its place.
-    void load(const Bytes& input, unsigned char poison = 0xff) const {
-        CUDA(cudaMemset(device, poison, total));
+    void load(const Bytes& input, Poison poison = poisons[0]) const {
+        CUDA(cudaMemset(device, poison.work, inZone));
+        CUDA(cudaMemset(device + inZone, poison.in, outZone - inZone));
+        CUDA(cudaMemset(device + outZone, poison.out, total - outZone));
         send(input);
         visit(SCATTER, t.in, in);
         CUDA(cudaDeviceSynchronize());

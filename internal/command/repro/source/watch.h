@@ -5,17 +5,18 @@ struct Strays {
 };
 
 // Counts the bytes outside the elements that have lost their poison. It spoils the memory.
-static void findStrays(const Memory& m, unsigned char poison, Strays& guards, Strays& gaps) {
-    m.visit(ERASE, m.t.in, m.in, poison);
-    m.visit(ERASE, m.t.out, m.out, poison);
-    size_t inEnd = m.in + m.inSpan, outEnd = m.out + m.outSpan;
-    if (m.t.inPlace) inEnd = m.in, outEnd = m.in + std::max(m.inSpan, m.outSpan);
+static void findStrays(const Memory& m, Poison poison, Strays& guards, Strays& gaps) {
+    auto poisonAt = [&](size_t at) { return at >= m.outZone ? poison.out : at >= m.inZone ? poison.in : poison.work; };
+    m.visit(ERASE, m.t.in, m.in, poisonAt(m.in));
+    m.visit(ERASE, m.t.out, m.out, poison.out);
+    size_t inEnd = m.in + m.inSpan, outGuard = m.outZone, outEnd = m.out + m.outSpan;
+    if (m.t.inPlace) inEnd = outGuard = m.in, outEnd = m.in + std::max(m.inSpan, m.outSpan);
     Strays inGuards = {guards.where, 0, 0}, inGaps = {gaps.where, 0, 0};
     const struct { size_t from, to; Strays& strays; } ranges[] = {
-        {0, m.work, inGuards}, {m.workEnd, m.in, inGuards}, {m.in, inEnd, inGaps},
-        {inEnd, m.out, inGuards}, {m.out, outEnd, inGaps}, {outEnd, m.total, inGuards}};
+        {0, m.work, inGuards}, {m.workEnd, m.inZone, inGuards}, {m.inZone, m.in, inGuards}, {m.in, inEnd, inGaps},
+        {inEnd, outGuard, inGuards}, {outGuard, m.out, inGuards}, {m.out, outEnd, inGaps}, {outEnd, m.total, inGuards}};
     for (const auto& range : ranges) {
-        Tally found = m.unpoisoned(m.device + range.from, range.to - range.from, poison);
+        Tally found = m.unpoisoned(m.device + range.from, range.to - range.from, poisonAt(range.from));
         if (!range.strays.count) range.strays.first = range.from + found.first;
         range.strays.count += found.count;
     }
@@ -30,8 +31,6 @@ static int check(const Transform& t, const Bytes& input) {
     Plan plan(t);
     Memory m(t, plan);
 
-    // The first poison is NaN in every format. With two, a write cannot hide by matching one.
-    const unsigned char poisons[2] = {0xff, 0x5a};
     bool keepsInput = !t.inPlace && t.out.parts == 2;  // C2R may overwrite its input.
     Bytes outputs[2];
     Tally repeats[2] = {}, inputs[2] = {};
@@ -69,7 +68,7 @@ static int check(const Transform& t, const Bytes& input) {
     for (size_t i = 0; i < count; i++) {
         const unsigned char *first = &outputs[0][i * size], *second = &outputs[1][i * size];
         if (!memcmp(first, second, size)) continue;
-        size_t poisoned = std::count(first, first + size, poisons[0]) + std::count(second, second + size, poisons[1]);
+        size_t poisoned = std::count(first, first + size, poisons[0].out) + std::count(second, second + size, poisons[1].out);
         (poisoned == 2 * size ? unwritten : unstable)++;
     }
     if (unwritten) printf("FAIL: cuFFT left %zu of %zu outputs unwritten\n", unwritten, count);

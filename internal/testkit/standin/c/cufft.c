@@ -261,6 +261,9 @@ static int execute(int h, void *in, void *out, int direction) {
     p->runs++;
     if (p->own_work) memset(p->work, 0, 8 * p->points * (version[0] - 9) + fault("work-overrun", p));
     if (fault("underrun", p)) memset((char *)out - 4, 0xff, 4);
+    if (fault("copies-guard", p)) memcpy((char *)out - 4, (char *)in - 4, 4);
+    if (fault("copies-work-guard", p)) memcpy((char *)p->work - 4, (char *)out - 4, 4);
+    if (fault("copies-gap", p)) memcpy((char *)out + size, (char *)in + size, size);
     if (fault("gaps", p) && p->out.stride == 2) memset((char *)out + size, 0, size);
     if ((fault("clobber", p) || (fault("worn-clobber", p) && p->runs > 2)) && in != out) *(char *)in ^= 1;
     return 0;
