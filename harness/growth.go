@@ -4,7 +4,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/fftdrift/fftdrift/cases"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
 
@@ -22,20 +21,11 @@ const (
 	compilingExponent = 0.75
 	// contextStall is how long the making of a CUDA context holds up the plans of all other workers.
 	contextStall = 110 * time.Millisecond
+	// usualCompiling and usualStartup stand for the times of a plan that compiles and of a worker's start, in a forecast.
+	usualCompiling, usualStartup = 60 * time.Millisecond, 300 * time.Millisecond
+	// leastSample is the number of slow cases for which a GPU's pool grows, since one may be chance.
+	leastSample = 2
 )
-
-// linksMuch reports whether some cases are sure to be slow enough for several workers, which start soonest while the GPU
-// is idle. A plan with a callback is linked afresh in every run, whatever the JIT cache holds.
-func linksMuch(all []cases.Entry) bool {
-	const many = 16
-	callbacks := 0
-	for _, entry := range all {
-		if entry.Case.Callback != 0 {
-			callbacks++
-		}
-	}
-	return callbacks >= many
-}
 
 // growth decides how many workers a pool should have. Planning with a cold JIT cache is slow, and
 // only processes share it out, but each new one holds up the others on its GPU.
@@ -80,7 +70,7 @@ func (g *growth) wanted(size int) int {
 		if g.onGPU && size >= busyGPU/g.pools {
 			work, exponent = g.compiled, compilingExponent
 		}
-		if g.onGPU && work.cases < 2 { // One slow case may be chance.
+		if g.onGPU && work.cases < leastSample {
 			break
 		}
 		left := float64(work.time) * (math.Pow(scale, exponent) - 1)
@@ -91,6 +81,15 @@ func (g *growth) wanted(size int) int {
 		}
 	}
 	return size
+}
+
+// forecast returns the size that a new pool would grow to, if some of its cases are sure to compile.
+func (g *growth) forecast(compiling int) int {
+	expected := growth{onGPU: g.onGPU, most: g.most, pools: g.pools, startup: usualStartup, ahead: compiling}
+	for range leastSample {
+		expected.add(usualCompiling, usualCompiling)
+	}
+	return expected.wanted(1)
 }
 
 // depth returns how many requests a worker should have in flight. One that has the device to itself needs many quick

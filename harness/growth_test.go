@@ -35,3 +35,13 @@ func TestAPoolGrowsOnlyForWorkThatProcessesShareOut(t *testing.T) {
 	assert.Equal(t, 2, wanted(shared, 1, 70*ms, 70*ms))
 	assert.Equal(t, 16, wanted(cpu, 1, 10*ms))
 }
+
+func TestAForecastGrowsWithThePlansThatCompile(t *testing.T) {
+	t.Parallel()
+	g := growth{onGPU: true, most: 16, pools: 1}
+	for compiling, want := range map[int]int{0: 1, 3: 1, 18: busyGPU, 906: 10, 20000: 16} {
+		assert.Equal(t, want, g.forecast(compiling), compiling)
+	}
+	g.pools, g.most = 6, 2
+	assert.Equal(t, 2, g.forecast(906))
+}

@@ -318,24 +318,26 @@ func TestRememberedFiguresNeverStandInForAnExecution(t *testing.T) {
 	assert.Equal(t, first, outputs(newLibrary(t)), "a damaged line is not believed")
 }
 
-func linkingJob(t *testing.T, l *library) harness.Job {
-	t.Helper()
-	var names []string
-	for seed := range 16 {
-		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d+callback", seed+2))
-	}
-	j := job(t, l, names...)
-	j.Limits.Workers = 3
-	return j
-}
-
-func TestAJobOfCallbacksStartsItsWorkersTogetherWhereThereIsRoom(t *testing.T) {
+func TestWorkersStartAtOnceForPlansThatAreSureToCompile(t *testing.T) {
 	t.Parallel()
-	for mode, want := range map[string]int32{"STANDIN_MODE=0": 3, "STANDIN_MODE=3": 1} { // 3 is an exclusive GPU.
-		l := newLibrary(t)
-		l.env = append(l.env, mode)
-		record(t, linkingJob(t, l))
-		assert.Equal(t, want, l.starts.Load(), mode)
+	for _, each := range []struct {
+		version, options, mode string
+		want                   int32
+	}{
+		{"12.99.0", "", "0", 3},
+		{"10.9.0", "+callback", "0", 3},
+		{"12.99.0", "+callback", "3", 1}, // The GPU is exclusive.
+	} {
+		l := newRelease(t, each.version)
+		l.env = append(l.env, "CUDA_CACHE_PATH="+t.TempDir(), "STANDIN_MODE="+each.mode)
+		var names []string
+		for seed := range 16 {
+			names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d%s", seed+2, each.options))
+		}
+		j := job(t, l, names...)
+		j.Limits.Workers = 3
+		record(t, j)
+		assert.Equal(t, each.want, l.starts.Load(), each)
 	}
 }
 
@@ -354,11 +356,10 @@ func (l firstHasNoRoom) Launch(ctx context.Context, scratch string, device int) 
 func TestWorkersThatCrowdEachOtherOutStartAgainInTurn(t *testing.T) {
 	t.Parallel()
 	l := newLibrary(t)
-	j := linkingJob(t, l)
-	j.Targets[0].Launcher = firstHasNoRoom{l}
-	for _, r := range record(t, j).Results {
-		assert.Equal(t, model.Ran, r.Status)
-	}
+	j := job(t, l, "c2c-f32-4-noise")
+	j.Targets = []harness.Target{{Name: "first", Launcher: firstHasNoRoom{l}}, {Name: "second", Launcher: newLibrary(t)}}
+	j.Limits.Workers = 2
+	assert.Equal(t, model.Ran, record(t, j).Results[0].Status)
 	l.starts.Store(0)
 	j.Limits.Workers = 1
 	_, err := harness.Record(t.Context(), j)

@@ -71,14 +71,25 @@ func (p *pool) open(ctx context.Context, found func(wire.Room)) error {
 	return nil
 }
 
-// expect tells the pool how much work there is, and how many pools share the workers.
-func (p *pool) expect(cases, workers, pools int) {
+// expect tells the pool of its cases, and how many pools share the workers. It starts at once the workers that are
+// sure to be needed. Every plan compiles if the JIT cache is cold, and one with a callback is linked afresh in every run.
+func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	g := &p.growth
-	g.ahead, g.pools, g.onGPU = cases, pools, p.hello.Devices > 0
+	g.ahead, g.pools, g.onGPU = len(ahead), pools, p.hello.Devices > 0
 	g.most, g.onHost = workers/pools, onHost(p.hello)
+	compiling := 0
+	for _, entry := range ahead {
+		if !g.onHost && p.sharesGPU(entry.Case) && (p.hello.Cold || entry.Case.Callback != 0) {
+			compiling++
+		}
+	}
+	p.growTo(g.forecast(compiling), 0)
 }
+
+// sharesGPU reports whether a case leaves room for other workers. A worker that starts takes GPU memory.
+func (p *pool) sharesGPU(c cases.Case) bool { return !runsAlone(c) && !p.isLarge(c) }
 
 // start starts another worker, and makes sure that it found what the first did.
 func (p *pool) start(ctx context.Context) (*process, error) {
@@ -159,7 +170,7 @@ func (p *pool) runOn(ctx context.Context, w *process, c cases.Case, in array.Arr
 		return p.stoppedShort(c, o, err)
 	}
 	r.Status = model.Ran
-	if !runsAlone(c) && !p.isLarge(c) { // A worker that started now would take GPU memory.
+	if p.sharesGPU(c) {
 		p.finished(took, busy, warm)
 	}
 	return o, nil
@@ -205,16 +216,16 @@ func (p *pool) finished(took, planning time.Duration, warm bool) {
 		return
 	}
 	p.growth.add(took, planning)
-	p.growTo(p.growth.wanted(p.size))
+	p.growTo(p.growth.wanted(p.size), contextStall)
 }
 
-// growTo starts workers in the background. The caller holds p.mu. The driver makes one context at a time, so workers
-// that started together would all be ready as late as the last of them.
-func (p *pool) growTo(size int) {
+// growTo starts workers in the background, some time apart on a GPU. The caller holds p.mu. The driver makes one
+// context at a time, so workers that start together are all ready as late as the last of them.
+func (p *pool) growTo(size int, apart time.Duration) {
 	for ; p.size < size; p.size++ {
 		after := max(time.Until(p.nextStart), 0)
 		if p.growth.onGPU {
-			p.nextStart = time.Now().Add(after + contextStall)
+			p.nextStart = time.Now().Add(after + apart)
 		}
 		p.starting.Go(func() {
 			w, err := p.startNew(after)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -93,7 +94,8 @@ func recordWave(ctx context.Context, job Job, queue func() []queued, first int, 
 			}
 		}
 		t.run = &baselines.Run{Results: make([]baselines.Result, len(job.Cases))}
-		t.expect(len(job.Cases)-len(t.done), workers, len(targets))
+		ahead := slices.DeleteFunc(slices.Clone(job.Cases), func(e cases.Entry) bool { return t.done[e.Name] != nil })
+		t.expect(ahead, workers, len(targets))
 	}
 	if err := newSchedule(job, queue(), targets).run(ctx, workers); err != nil {
 		return nil, err
@@ -120,19 +122,11 @@ func openTargets(ctx context.Context, cancel func(), job Job, first int, crowded
 	}
 	leader := add(first)
 	var opening errgroup.Group
-	started := 1
 	openOthers := func(room wire.Room) {
 		workers = job.Limits.workersOn(room)
 		for index := first + 1; index < min(first+workers, len(job.Targets)); index++ {
 			t := add(index)
-			started++
 			opening.Go(func() error { return t.open(ctx, nil) })
-		}
-		if len(targets) == 1 && linksMuch(job.Cases) {
-			leader.mu.Lock()
-			defer leader.mu.Unlock()
-			started = min(busyGPU, workers)
-			leader.growTo(started)
 		}
 	}
 	early := openOthers
@@ -140,7 +134,7 @@ func openTargets(ctx context.Context, cancel func(), job Job, first int, crowded
 		early = nil
 	}
 	err = leader.open(ctx, early)
-	startedEarly := started
+	startedEarly := len(targets)
 	if err != nil {
 		cancel()
 	} else if workers == 0 {

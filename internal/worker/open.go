@@ -28,7 +28,7 @@ func (s *server) open(open wire.Open) (err error) {
 	maps.Copy(h.known, open.Hashes)
 	libraryFile := sync.OnceValues(func() (model.File, error) { return h.hash(path) })
 	go libraryFile() //nolint:errcheck // It is waited for below, and hides behind the driver's start.
-	env.Variables = variables()
+	env.Variables, s.hello.Cold = variables(), cold(open.Library.Backend, version)
 	if open.Device != wire.NoDevice {
 		s.exchange, err = os.OpenFile(open.Exchange, os.O_RDWR, 0)
 		if err != nil {

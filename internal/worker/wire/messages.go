@@ -93,7 +93,9 @@ type Hello struct {
 	Devices     int               `json:"devices"`   // the number of visible GPUs
 	Exclusive   bool              `json:"exclusive"` // the GPU serves one process at a time
 	// Free is the GPU's free memory once the worker had its context.
-	Free   int64  `json:"free,omitempty"`
+	Free int64 `json:"free,omitempty"`
+	// Cold says that the library has the driver compile kernels for its plans, and that the driver's cache held none.
+	Cold   bool   `json:"cold,omitempty"`
 	Hashes Hashes `json:"hashes,omitempty"`
 }
 
