@@ -128,7 +128,7 @@ func (s setting) findings(c *Case) []Finding {
 		found = append(found, Found(Unproven, "members with the same input differ, perhaps by more than rounding: run it with no period"))
 	}
 	if c.New.Watch[model.ErrorOnce] > 0 {
-		found = append(found, Found(Unproven, "gave an error in only one try, as cuFFT does if the GPU is full for a moment: run it on an idle GPU"))
+		found = append(found, Found(Unproven, "gave an error or hung, as it may on a full or busy GPU, and no second try confirmed that: run it on an idle GPU"))
 	}
 	for _, stage := range c.Stages {
 		found = append(found, stage.findings(stage.Name)...)
