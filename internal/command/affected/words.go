@@ -15,7 +15,7 @@ var spellings = []struct {
 	typed *regexp.Regexp
 	word  string
 }{
-	{regexp.MustCompile(`^(?i)(?:py)?torch[\s=:~-]*(\d\S*?)(?:\.\*)?$`), "torch==$1"},
+	{regexp.MustCompile(`^(?i)(?:py)?torch[\s=:~-]*(\d\S*?)?(?:\.\*)?$`), "torch==$1"},
 	{regexp.MustCompile(`^(?i)cuda[\s=]*(\d[\d.]*)$`), "cuda:$1"},
 	{regexp.MustCompile(`^(?i)(?:nvidia-|lib)?cufft(?:-cu\d+)?[\s=]+(\d[\d.]*)$`), "cufft:$1"},
 }
