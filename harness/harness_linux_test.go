@@ -136,6 +136,8 @@ func TestAFaultCostsOneCase(t *testing.T) {
 		{"copies-gap", "+istride=3000+ostride=2", judge.Unsafe, "wrote 8 bytes between the elements"},
 		{"copies-guard", "", judge.Unsafe, "wrote 4 bytes outside"},
 		{"copies-guard", "+graph", judge.Unsafe, "wrote 4 bytes outside"},
+		{"copies-far-guard", "", judge.Unsafe, "wrote 4 bytes outside"},
+		{"underrun-elsewhere", "+graph", judge.Unsafe, "wrote 4 bytes outside"},
 		{"copies-work-guard", "+workarea+inplace", judge.Unsafe, "wrote 4 bytes outside"},
 		{"clobber", "+istride=2", judge.Unsafe, "changed 1 bytes of an input"},
 	} {

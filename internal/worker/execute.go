@@ -16,7 +16,7 @@ const (
 
 // offsets says where the pointers that the library gets lie in the memory of one execution:
 //
-//	guard | work area | guard | input | guard | output | guard
+//	guard | work area | guard | guard | input | guard | guard | output | guard
 type offsets struct {
 	work, workEnd, in, out, size int
 	inZone, outZone              int // where those two [zones] start
@@ -27,13 +27,13 @@ func layOut(p model.Plan, workspace int) (f offsets) {
 	if p.WorkArea {
 		f.work = after(0)
 		f.workEnd = f.work + workspace
-		f.inZone = f.workEnd + guardBytes/2
+		f.inZone = f.workEnd + guardBytes
 	}
-	f.in = after(f.workEnd) + p.In.OffsetBytes()
+	f.in = after(f.inZone) + p.In.OffsetBytes()
 	f.out, f.outZone = f.in, f.inZone
 	if !p.InPlace {
-		f.out = after(f.in+p.In.SpanBytes()) + p.Out.OffsetBytes()
-		f.outZone = f.in + p.In.SpanBytes() + guardBytes/2
+		f.outZone = f.in + p.In.SpanBytes() + guardBytes
+		f.out = after(f.outZone) + p.Out.OffsetBytes()
 	}
 	f.size = after(max(f.in+p.In.SpanBytes(), f.out+p.Out.SpanBytes()))
 	return f

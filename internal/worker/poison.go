@@ -19,7 +19,7 @@ type zone struct {
 	value    byte
 }
 
-// zones divides the memory of an execution among its buffers, at the middle of each guard between two.
+// zones divides the memory of an execution among its buffers, each with a guard on either side.
 // A buffer that the plan lacks has an empty zone.
 type zones [3]zone
 

@@ -78,23 +78,24 @@ func TestShowsEachKindOfDefect(t *testing.T) {
 	b := build(t, named("r2c-f32-60-noise+batch=4+managed+ostride=2+stream+workarea"))
 	b.expect(0, `(?s)cuFFT 12.0.0 from lib/libcufft.so.12.*L2 error.*PASS`)
 	for fault, seen := range map[string]string{
-		"gaps":         "wrote 8 bytes between the elements, first at byte 8 from the output pointer",
-		"copies-guard": "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
-		"underrun":     "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
-		"work-overrun": "wrote 1 bytes outside its buffers, first at byte 1440 from the work area pointer",
-		"clobber":      "changed 1 elements of an input that it must keep",
-		"unwritten":    "left 4 of 124 outputs unwritten",
-		"once":         "two executions differ in 124 of 124",
-		"unstable":     "two executions differ in 4 of 124",
-		"scale":        "wrong values",
-		"bad-bin":      `wrong values: element 1 of member \d is \(.*\), expected`,
-		"nan":          "4 outputs are NaN or infinite",
-		"crash":        `died of SIGSEGV in cufftXtExec`,
-		"hang":         `hung in cufftXtExec`,
-		"internal":     "cufftXtMakePlanMany.* gave CUFFT_INTERNAL_ERROR",
-		"illegal":      "cudaDeviceSynchronize.* gave cudaErrorIllegalAddress",
-		"stream":       "cufftSetStream.* gave CUFFT_INTERNAL_ERROR",
-		"managed":      "gave CUFFT_EXEC_FAILED",
+		"gaps":             "wrote 8 bytes between the elements, first at byte 8 from the output pointer",
+		"copies-guard":     "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
+		"copies-far-guard": "wrote 4 bytes outside its buffers, first at byte -16384 from the output pointer",
+		"underrun":         "wrote 4 bytes outside its buffers, first at byte -4 from the output pointer",
+		"work-overrun":     "wrote 1 bytes outside its buffers, first at byte 1440 from the work area pointer",
+		"clobber":          "changed 1 elements of an input that it must keep",
+		"unwritten":        "left 4 of 124 outputs unwritten",
+		"once":             "two executions differ in 124 of 124",
+		"unstable":         "two executions differ in 4 of 124",
+		"scale":            "wrong values",
+		"bad-bin":          `wrong values: element 1 of member \d is \(.*\), expected`,
+		"nan":              "4 outputs are NaN or infinite",
+		"crash":            `died of SIGSEGV in cufftXtExec`,
+		"hang":             `hung in cufftXtExec`,
+		"internal":         "cufftXtMakePlanMany.* gave CUFFT_INTERNAL_ERROR",
+		"illegal":          "cudaDeviceSynchronize.* gave cudaErrorIllegalAddress",
+		"stream":           "cufftSetStream.* gave CUFFT_INTERNAL_ERROR",
+		"managed":          "gave CUFFT_EXEC_FAILED",
 	} {
 		b.expect(1, "FAIL: .*"+seen, fault)
 	}
@@ -137,6 +138,7 @@ func TestShowsTheDefectsOfAPlansLife(t *testing.T) {
 	} {
 		b.expect(1, "FAIL: .*"+seen, fault)
 	}
+	b.expect(1, "(?s)FAIL: a graph's replay wrote outside.*FAIL: 30 of the threads' 60 plans wrote outside", "underrun-elsewhere")
 	b.expect(3, "REFUSED", "impatient")
 	b.expect(2, "CANNOT RUN: another program", "STANDIN_NEIGHBOUR=1")
 

@@ -28,6 +28,8 @@
 //	gaps, underrun, work-overrun  write between outputs of stride 2, before them, after the work area
 //	copies-gap, copies-guard      copy the input's first gap to the output's; that, with the bytes before each
 //	copies-work-guard             copy the bytes before the output to those before the work area
+//	copies-far-guard              copy the bytes 16 KiB before the input to those 16 KiB before the output
+//	underrun-elsewhere            as underrun, in a replay or any thread but the first
 //	clobber                       change the input
 //	hang-first, crash-first       hang or crash in the first process to make the folder $STANDIN_MARK
 //	error-first                   give an internal error in that process

@@ -1,4 +1,5 @@
-static size_t afterGuard(size_t end) { return (end + 16384 + 511) / 512 * 512; }
+static const size_t guardBytes = 16384;
+static size_t afterGuard(size_t end) { return (end + guardBytes + 511) / 512 * 512; }
 
 // A plan that lives as long as this object.
 struct Plan {
@@ -36,7 +37,7 @@ struct Plan {
 struct Poison { unsigned char work, in, out; };
 static const Poison poisons[2] = {Poison{0xff, 0xff, 0xff}, Poison{0x58, 0x59, 0x5a}};
 
-// The one allocation that a transform runs in: guard | work area | guard | input | guard | output | guard.
+// The one allocation that a transform runs in: the work area, the input and the output, each between two guards of its own.
 // Room for the kernels follows it.
 struct Memory {
     const Transform& t;
@@ -50,9 +51,9 @@ struct Memory {
     Memory(const Transform& transform, const Plan& plan) : t(transform) {
         inSpan = spanOf(t.in), outSize = elementSize(t.out), outSpan = spanOf(t.out);
         work = t.ownWorkArea ? afterGuard(0) : 0, workEnd = t.ownWorkArea ? work + plan.workSize[0] : 0;
-        in = afterGuard(workEnd) + t.in.offset * elementSize(t.in), out = t.inPlace ? in : afterGuard(in + inSpan) + t.out.offset * outSize;
+        inZone = t.ownWorkArea ? workEnd + guardBytes : 0, in = afterGuard(inZone) + t.in.offset * elementSize(t.in);
+        outZone = t.inPlace ? inZone : in + inSpan + guardBytes, out = t.inPlace ? in : afterGuard(outZone) + t.out.offset * outSize;
         total = afterGuard(std::max(in + inSpan, out + outSpan));
-        inZone = t.ownWorkArea ? workEnd + 8192 : 0, outZone = t.inPlace ? inZone : in + inSpan + 8192;
         size_t all = total + sizeof(Tally) + std::max(valueBytes(t.in), valueBytes(t.out));
         if (t.managed) CUDA(cudaMallocManaged((void**)&device, all));
         else CUDA(cudaMalloc((void**)&device, all));
@@ -139,12 +140,3 @@ struct Memory {
         return {distinct, repeats.checksum + repeats.count};
     }
 };
-
-// Makes, executes and destroys a plan, and returns its result.
-inline std::pair<Bytes, unsigned long long> runOnce(const Transform& t, const Bytes& input) {
-    Plan plan(t);
-    Memory m(t, plan);
-    m.load(input);
-    m.execute(plan);
-    return m.result();
-}

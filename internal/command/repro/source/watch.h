@@ -24,6 +24,13 @@ static void findStrays(const Memory& m, Poison poison, Strays& guards, Strays& g
     if (inGaps.count > gaps.count) gaps = inGaps;
 }
 
+// Reports whether an execution wrote outside the elements. It spoils the memory.
+inline bool wroteStrays(const Memory& m, Poison poison) {
+    Strays any = {"", 0, 0};
+    findStrays(m, poison, any, any);
+    return any.count > 0;
+}
+
 static int check(const Transform& t, const Bytes& input) {
     uint64_t hash = 0xcbf29ce484222325ull;  // FNV-1a
     for (unsigned char byte : input) hash = (hash ^ byte) * 0x100000001b3ull;
@@ -49,7 +56,7 @@ static int check(const Transform& t, const Bytes& input) {
     int defects = t.l2Limit > 0 ? judgeValues(t, input, outputs[0]) : 0;
     for (const Strays& strays : {guards, gaps}) {
         if (!strays.count) continue;
-        bool nearOut = strays.first + 8192 >= m.out, nearIn = strays.first + 8192 >= m.in || !t.ownWorkArea;
+        bool nearOut = strays.first >= m.outZone, nearIn = strays.first >= m.inZone;
         printf("FAIL: cuFFT wrote %zu bytes %s, first at byte %lld from the %s pointer\n", strays.count, strays.where,
                (long long)(strays.first - (nearOut ? m.out : nearIn ? m.in : m.work)), nearOut ? "output" : nearIn ? "input" : "work area");
         defects++;
