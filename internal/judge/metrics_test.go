@@ -15,6 +15,7 @@ func TestAnUnknownMetricIsNeverExcused(t *testing.T) {
 	assert.Contains(t, c.Reason, `"leaked_bytes"`)
 }
 
-func TestAHangAmongOtherCasesIsNoDefect(t *testing.T) {
-	assert.Empty(t, metricDefects(model.Metrics{model.HangsShared: 1}))
+func TestAHangAmongOtherCasesIsADoubt(t *testing.T) {
+	_, outcome := Decide(New, One(nil, &nodeRun("a", "x", 2, model.Metrics{model.HangsShared: 1}).Results[0]).Findings)
+	assert.Equal(t, CouldNotTell, outcome)
 }

@@ -127,7 +127,7 @@ func (s setting) findings(c *Case) []Finding {
 	if c.New.Watch[model.RepeatsInDoubt] > 0 {
 		found = append(found, Found(Unproven, "members with the same input differ, perhaps by more than rounding: run it with no period"))
 	}
-	if c.New.Watch[model.ErrorOnce] > 0 {
+	if c.New.Watch[model.ErrorOnce]+c.New.Watch[model.HangsShared] > 0 {
 		found = append(found, Found(Unproven, "gave an error or hung, as it may on a full or busy GPU, and no second try confirmed that: run it on an idle GPU"))
 	}
 	for _, stage := range c.Stages {
