@@ -185,3 +185,16 @@ func TestARepeatMayRoundToThePoisonsValue(t *testing.T) {
 	assert.Equal(t, model.Ran, r.Status)
 	assert.Equal(t, judge.Passed, outcomeOf(r))
 }
+
+func TestWorkersThatStartAtOnceLeaveRoomForALargeCase(t *testing.T) {
+	t.Parallel()
+	names := []string{"c2c-f32-8-noise+batch=2+odist=34000000"} // It takes 260 MiB.
+	for seed := range 16 {
+		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d+callback", seed+2))
+	}
+	j := job(t, newLibrary(t).with("STANDIN_FREE=1400"), names...)
+	j.Limits.Workers = 3
+	for _, r := range record(t, j).Results {
+		assert.Equal(t, model.Ran, r.Status, r.Detail)
+	}
+}

@@ -79,17 +79,18 @@ func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	g := &p.growth
 	g.ahead, g.pools, g.onGPU = len(ahead), pools, p.hello.Devices > 0
 	g.most, g.onHost = workers/pools, onHost(p.hello)
-	compiling := 0
+	var compiling int
+	var largest int64
 	for _, entry := range ahead {
-		if !g.onHost && p.sharesGPU(entry.Case) && (p.hello.Cold || entry.Case.Callback != 0) {
+		if c := entry.Case; p.isLarge(c) {
+			largest = max(largest, cases.GPUBytes(c.Plans()[0]))
+		} else if !g.onHost && !runsAlone(c) && (p.hello.Cold || c.Callback != 0) {
 			compiling++
 		}
 	}
-	p.growTo(g.forecast(compiling), 0)
+	spare := p.hello.Room().Memory - 2*largest // Large cases come first, and a work area may double one.
+	p.growTo(min(g.forecast(compiling), int(spare/contextBytes)/pools), 0)
 }
-
-// sharesGPU reports whether a case leaves room for other workers. A worker that starts takes GPU memory.
-func (p *pool) sharesGPU(c cases.Case) bool { return !runsAlone(c) && !p.isLarge(c) }
 
 // start starts another worker, and makes sure that it found what the first did.
 func (p *pool) start(ctx context.Context) (*process, error) {
@@ -170,7 +171,7 @@ func (p *pool) runOn(ctx context.Context, w *process, c cases.Case, in array.Arr
 		return p.stoppedShort(c, o, err)
 	}
 	r.Status = model.Ran
-	if p.sharesGPU(c) {
+	if !runsAlone(c) && !p.isLarge(c) { // A worker that started now would take GPU memory.
 		p.finished(took, busy, warm)
 	}
 	return o, nil
