@@ -3,6 +3,7 @@ package harness_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -196,5 +197,21 @@ func TestWorkersThatStartAtOnceLeaveRoomForALargeCase(t *testing.T) {
 	j.Limits.Workers = 3
 	for _, r := range record(t, j).Results {
 		assert.Equal(t, model.Ran, r.Status, r.Detail)
+	}
+}
+
+func TestAFaultInALargeCaseCostsNoneOfThoseBesideIt(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for n := 2; n < 30; n++ {
+		names = append(names, fmt.Sprintf("c2c-f32-%d-noise+batch=9+period=3", n))
+	}
+	for workers := 1; workers <= 2; workers++ {
+		j := job(t, newLibrary(t, "crash=7", "illegal=8", "last-member=20"), names...)
+		j.Limits.Workers = workers
+		for _, r := range record(t, j).Results {
+			faulty := slices.Contains([]int{7, 8, 20}, r.Case.Dims[0])
+			assert.Equal(t, faulty, outcomeOf(r) != judge.Passed, "%s: %s", r.Case, r.Detail)
+		}
 	}
 }

@@ -38,6 +38,7 @@ type process struct {
 	printed  child.Tail
 	exchange *os.File
 	space    *ranges.Space // of the exchange file
+	beyond   sync.Mutex    // is held by the one request whose arrays are too large for that space
 	hello    wire.Hello
 	loaded   *loaded // by all the workers of its run
 	stop     func()
