@@ -3,6 +3,7 @@ package harness_test
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -213,5 +214,17 @@ func TestAFaultInALargeCaseCostsNoneOfThoseBesideIt(t *testing.T) {
 			faulty := slices.Contains([]int{7, 8, 20}, r.Case.Dims[0])
 			assert.Equal(t, faulty, outcomeOf(r) != judge.Passed, "%s: %s", r.Case, r.Detail)
 		}
+	}
+}
+
+func TestACrashDoesNotHideWhatTheLargeCaseBeforeItDid(t *testing.T) {
+	t.Parallel()
+	var names []string
+	for n := 11; n <= 15; n++ {
+		names = append(names, fmt.Sprintf("c2c-f32-%d-noise+batch=23+period=7", n))
+	}
+	for range 10 {
+		l := newLibrary(t, "crash=11", "crash=12", "underrun-first=13", "crash=14", "crash=15").with("STANDIN_MARK=" + filepath.Join(t.TempDir(), "mark"))
+		assert.EqualValues(t, 4, record(t, job(t, l, names...)).Results[2].Watch[model.GuardBytes])
 	}
 }

@@ -81,6 +81,8 @@ func (p *process) askOnce(ctx context.Context, o order, phase model.Phase) (repl
 
 // run executes a plan. An error that is the result of the case is a [*wire.Fault] with a status.
 func (p *process) run(ctx context.Context, o order, in array.Array) (e execution, err error) {
+	p.inUse.RLock()
+	defer p.inUse.RUnlock()
 	plan := o.Run
 	size := max(len(in.Data), plan.Out.ValueBytes())
 	if size > exchangeBytes {

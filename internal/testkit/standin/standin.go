@@ -32,7 +32,7 @@
 //	underrun-elsewhere            as underrun, in a replay or any thread but the first
 //	clobber                       change the input
 //	hang-first, crash-first       hang or crash in the first process to make the folder $STANDIN_MARK
-//	error-first                   give an internal error in that process
+//	error-first, underrun-first   give an internal error in that process; underrun once
 //	statuses                      give each plan the next digit of $STANDIN_STATUSES, counted in the folder $STANDIN_MARK
 //	allocating                    give an internal error in any plan that allocates its own work area
 //	gpu-leak, host-leak, cache    keep 100 kB of GPU memory a plan; 2 kB of host memory; that, for 100 plans only

@@ -264,6 +264,7 @@ static int execute(int h, void *in, void *out, int direction) {
     if (fault("copies-guard", p)) memcpy((char *)out - 4, (char *)in - 4, 4);
     if (fault("copies-far-guard", p)) memcpy((char *)out - 16384, (char *)in - 16384, 4);
     if (fault("underrun-elsewhere", p) && (p->replays || gettid() != first_thread)) memset((char *)out - 4, 0xff, 4);
+    if (fault("underrun-first", p) && !mkdir(getenv("STANDIN_MARK"), 0700)) memset((char *)out - 4, 1, 4);
     if (fault("copies-work-guard", p)) memcpy((char *)p->work - 4, (char *)out - 4, 4);
     if (fault("copies-gap", p)) memcpy((char *)out + size, (char *)in + size, size);
     if (fault("gaps", p) && p->out.stride == 2) memset((char *)out + size, 0, size);
