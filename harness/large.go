@@ -20,7 +20,6 @@ type lane struct {
 	sync.Mutex
 	waiting atomic.Int32
 	worker  *process // is borrowed from the pool for as long as cases wait
-	offered chan *process
 	// gpu is held for that long too. The pools of a wave share it.
 	gpu *sync.Mutex
 }
@@ -45,7 +44,7 @@ func checkRoom(need, have int64) error {
 func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, inTurn turn) (o outcome, err error) {
 	plan := c.Plans()[0]
 	var large wire.Large
-	err = p.lend(ctx, func(w *process) (err error) {
+	err = p.withWorker(ctx, func(w *process) (err error) {
 		var reply wire.Reply
 		warm := w.plans > 0
 		o.alone = inTurn(w, func() {
@@ -57,17 +56,13 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 			err = checkRoom(cases.GPUBytes(plan)+large.Workspace, p.roomForOne())
 		}
 		return err
-	}, p.offerToLane)
+	})
 	if err != nil {
 		return p.stoppedShort(c, o, err)
 	}
-	err = p.inLane(ctx, func(w *process, more bool, handOn func()) (err error) {
+	err = p.inLane(ctx, func(w *process, more bool) (err error) {
 		large.More = more
-		each := order{Request: wire.Request{Large: large}}
-		if more && !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
-			each.handOn = handOn
-		}
-		o, err = p.runOn(ctx, w, c, in, each, inTurn)
+		o, err = p.runOn(ctx, w, c, in, order{Request: wire.Request{Large: large}}, inTurn)
 		return err
 	})
 	if o.result.Status == model.Skipped && !o.retry {
@@ -83,34 +78,15 @@ func (p *pool) roomForOne() int64 {
 	return max(p.hello.Room().Memory-int64(p.size*p.growth.pools-1)*contextBytes, 1)
 }
 
-// offerToLane gives a worker to the lane if that is waiting for one, and others can ask for the sizes of the next cases.
-func (p *pool) offerToLane(w *process) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.size > 1 {
-		select {
-		case p.lane.offered <- w:
-			return
-		default:
-		}
-	}
-	p.idle <- w
-}
-
-// inLane waits for the lane, and lends its worker to use. It says whether more cases are waiting. If some are, use may
-// call handOn once its request is sent, so that the next case's input is copied while this one runs.
-func (p *pool) inLane(ctx context.Context, use func(w *process, more bool, handOn func()) error) error {
+// inLane waits for the lane, and lends its worker to use. It says whether more cases are waiting.
+func (p *pool) inLane(ctx context.Context, use func(w *process, more bool) error) error {
 	l := &p.lane
 	l.waiting.Add(1)
 	l.Lock()
-	leave := sync.OnceFunc(l.Unlock)
-	defer leave()
+	defer l.Unlock()
 	if l.worker == nil {
 		l.gpu.Lock()
-		select { // Whoever has one gives it back, even if the run is cancelled.
-		case l.worker = <-p.idle:
-		case l.worker = <-l.offered:
-		}
+		l.worker = <-p.idle // Whoever has one gives it back, even if the run is cancelled.
 	}
 	more := l.waiting.Add(-1) > 0
 	defer func() {
@@ -120,9 +96,8 @@ func (p *pool) inLane(ctx context.Context, use func(w *process, more bool, handO
 			l.gpu.Unlock()
 		}
 	}()
-	l.worker.late.awaitFewer(leastDepth)
 	if err := p.revive(ctx, &l.worker); err != nil {
 		return err
 	}
-	return use(l.worker, more, leave)
+	return use(l.worker, more)
 }

@@ -46,7 +46,6 @@ type pool struct {
 
 func newPool(ctx context.Context, target Target, limits Limits) *pool {
 	p := &pool{target: target, limits: limits, loaded: new(loaded), idle: make(chan *process, maxWorkers), size: 1}
-	p.lane.offered = make(chan *process)
 	p.startNew = func(after time.Duration) (*process, error) {
 		select {
 		case <-time.After(after):
@@ -126,13 +125,9 @@ type outcome struct {
 
 // withWorker waits for a worker, and lends it to use.
 func (p *pool) withWorker(ctx context.Context, use func(w *process) error) error {
-	return p.lend(ctx, use, func(w *process) { p.idle <- w })
-}
-
-func (p *pool) lend(ctx context.Context, use func(w *process) error, giveBack func(w *process)) error {
 	select {
 	case w := <-p.idle:
-		defer func() { giveBack(w) }()
+		defer func() { p.idle <- w }()
 		if err := p.revive(ctx, &w); err != nil {
 			return err
 		}

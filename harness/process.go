@@ -37,9 +37,7 @@ type process struct {
 	late     *tickets
 	printed  child.Tail
 	exchange *os.File
-	inUse    sync.RWMutex  // keeps that file open for the requests in flight
 	space    *ranges.Space // of the exchange file
-	beyond   sync.Mutex    // is held by the one request whose arrays are too large for that space
 	hello    wire.Hello
 	loaded   *loaded // by all the workers of its run
 	stop     func()
@@ -173,11 +171,7 @@ func (p *process) start() (err error) {
 		if p.launch.Stop != nil {
 			p.launch.Stop()
 		}
-		go func() { // An earlier request may still be reading its output.
-			p.inUse.Lock()
-			defer p.inUse.Unlock()
-			p.exchange.Close()
-		}()
+		p.exchange.Close()
 	})
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -89,9 +88,6 @@ func (s *schedule) runCases(ctx context.Context, limit int, alone bool) error {
 		}
 		tasks.Go(func() error {
 			defer s.memory.Release(weight)
-			if g.weight > s.budget { // It must not come on top of the garbage of earlier cases.
-				debug.FreeOSMemory()
-			}
 			return s.runGroup(ctx, g, together)
 		})
 	}

@@ -57,7 +57,7 @@ func (s *server) size(plan model.Plan) (*wire.Planned, error) {
 	return planned, s.blameShortage(plan, 0, err)
 }
 
-// run answers a Run. If that has a ticket, the last reply may follow once the host has looked at the executions.
+// run answers a Run. If that has a ticket, the last reply follows once the host has looked at the executions.
 func (s *server) run(t *task) (wire.Reply, error) {
 	seen, err := s.execute(t)
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *server) run(t *task) (wire.Reply, error) {
 		}
 		return wire.Reply{Observation: &seen.Observation}, nil
 	}
-	if t.Ticket == 0 || t.Run.StaysOnGPU() { // Little is left to do for a large case, and a crash of the next would lose it.
+	if t.Ticket == 0 {
 		return finish()
 	}
 	s.finishing.Go(func() {
