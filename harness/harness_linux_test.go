@@ -320,6 +320,14 @@ func TestRememberedFiguresNeverStandInForAnExecution(t *testing.T) {
 	assert.Equal(t, first, outputs(newLibrary(t)), "a damaged line is not believed")
 }
 
+// manySeeds returns enough cases with some options for three workers, if each of their plans compiles.
+func manySeeds(options string) (names []string) {
+	for seed := range 16 {
+		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d%s", seed+2, options))
+	}
+	return names
+}
+
 func TestWorkersStartAtOnceForPlansThatAreSureToCompile(t *testing.T) {
 	t.Parallel()
 	for _, each := range []struct {
@@ -332,11 +340,7 @@ func TestWorkersStartAtOnceForPlansThatAreSureToCompile(t *testing.T) {
 	} {
 		l := newRelease(t, each.version)
 		l.env = append(l.env, "CUDA_CACHE_PATH="+t.TempDir(), "STANDIN_MODE="+each.mode)
-		var names []string
-		for seed := range 16 {
-			names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d%s", seed+2, each.options))
-		}
-		j := job(t, l, names...)
+		j := job(t, l, manySeeds(each.options)...)
 		j.Limits.Workers = 3
 		record(t, j)
 		assert.Equal(t, each.want, l.starts.Load(), each)

@@ -190,10 +190,7 @@ func TestARepeatMayRoundToThePoisonsValue(t *testing.T) {
 
 func TestWorkersThatStartAtOnceLeaveRoomForALargeCase(t *testing.T) {
 	t.Parallel()
-	names := []string{"c2c-f32-8-noise+batch=2+odist=34000000"} // It takes 260 MiB.
-	for seed := range 16 {
-		names = append(names, fmt.Sprintf("c2c-f32-4-noise+seed=%d+callback", seed+2))
-	}
+	names := append(manySeeds("+callback"), "c2c-f32-8-noise+batch=2+odist=34000000") // The last takes 260 MiB.
 	j := job(t, newLibrary(t).with("STANDIN_FREE=1400"), names...)
 	j.Limits.Workers = 3
 	for _, r := range record(t, j).Results {
