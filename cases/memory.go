@@ -9,10 +9,7 @@ import (
 
 // GPUBytes returns the GPU memory that a worker takes to run a plan, without cuFFT's work area.
 func GPUBytes(p model.Plan) int64 {
-	bytes := p.BufferBytes()
-	if p.StaysOnGPU() {
-		bytes += p.In.ValueBytes() + p.Out.ValueBytes()
-	}
+	bytes := p.ExecutionBytes()
 	if p.Stream { // The input is set aside, and arrives late.
 		bytes += p.In.SpanBytes()
 	}

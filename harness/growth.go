@@ -25,6 +25,8 @@ const (
 	usualCompiling, usualStartup = 60 * time.Millisecond, 300 * time.Millisecond
 	// leastSample is the number of slow cases for which a GPU's pool grows, since one may be chance.
 	leastSample = 2
+	// leastDepth lets a worker read one request while it runs another.
+	leastDepth = 2
 )
 
 // growth decides how many workers a pool should have. Planning with a cold JIT cache is slow, and
@@ -95,9 +97,8 @@ func (g *growth) forecast(compiling int) int {
 // depth returns how many requests a worker should have in flight. One that has the device to itself needs many quick
 // cases to get on with while the host copies a large one. Among several, a long queue would only leave the others idle.
 func (g *growth) depth(size int) int {
-	const least = 2
 	if size*g.pools > 1 {
-		return least
+		return leastDepth
 	}
-	return min(least+g.timed-g.slow.cases, wire.MostAhead)
+	return min(leastDepth+g.timed-g.slow.cases, wire.MostAhead)
 }

@@ -3,8 +3,6 @@ package harness
 import (
 	"context"
 	"math"
-	"sync"
-	"sync/atomic"
 
 	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/cases"
@@ -14,15 +12,6 @@ import (
 
 // contextBytes is what a worker keeps on the GPU between cases.
 const contextBytes = 640 << 20
-
-// lane takes the large cases of a pool through one worker, one after another, so that they can use one allocation.
-type lane struct {
-	sync.Mutex
-	waiting atomic.Int32
-	worker  *process // is borrowed from the pool for as long as cases wait
-	// gpu is held for that long too. The pools of a wave share it.
-	gpu *sync.Mutex
-}
 
 // onHost reports whether a worker's buffers are in the host's memory, as they are for a Python module on a GPU too.
 func onHost(hello wire.Hello) bool { return hello.Environment.Library.Backend != model.CuFFT }
@@ -39,65 +28,58 @@ func checkRoom(need, have int64) error {
 	return nil
 }
 
-// executeLarge first asks any worker for the size of the work area. The driver thus compiles the kernels of
-// the next cases while one runs.
+// guessWorkArea stands for the size of a large plan's work area, until a worker has told it.
+func guessWorkArea(plan model.Plan) int64 { return cases.GPUBytes(plan) }
+
+// executeLarge takes a case through the lane, if the GPU has room for its work area.
 func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, inTurn turn) (o outcome, err error) {
 	plan := c.Plans()[0]
-	var large wire.Large
-	err = p.withWorker(ctx, func(w *process) (err error) {
+	bytes := cases.GPUBytes(plan)
+	large := wire.Large{Beside: bytes - int64(plan.ExecutionBytes())}
+	p.lane.expect(&plan, guessWorkArea(plan))
+	defer p.lane.forget(&plan)
+	w, err := p.enterLane(ctx, func(w *process) (err error) {
 		var reply wire.Reply
 		warm := w.plans > 0
 		o.alone = inTurn(w, func() {
 			reply, err = w.askOnce(ctx, order{Request: wire.Request{Size: &plan}, planLimit: p.planLimit(w)}, model.Planning)
 		})
-		if err == nil {
-			p.finished(reply.Planned.Time, reply.Planned.Busy, warm)
-			large.Workspace = reply.Planned.Workspace * int64(1+plan.Threads+plan.Alive)
-			err = checkRoom(cases.GPUBytes(plan)+large.Workspace, p.roomForOne())
+		if err != nil {
+			return err
 		}
-		return err
+		large.Workspace = reply.Planned.Workspace * int64(1+plan.Threads+plan.Alive)
+		p.lane.expect(&plan, large.Workspace)
+		p.finished(reply.Planned.Time, reply.Planned.Busy, warm)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return checkRoom(bytes+large.Workspace, p.roomForOne(p.size))
 	})
 	if err != nil {
 		return p.stoppedShort(c, o, err)
 	}
-	err = p.inLane(ctx, func(w *process, more bool) (err error) {
-		large.More = more
-		o, err = p.runOn(ctx, w, c, in, order{Request: wire.Request{Large: large}}, inTurn)
-		return err
-	})
+	var handedOn bool
+	defer func() {
+		if !handedOn {
+			p.leaveLane(ctx, w)
+		}
+	}()
+	w.late.awaitFewer(leastDepth)
+	if err := p.revive(ctx, &w); err != nil {
+		return o, err
+	}
+	large.Largest, _ = p.lane.largest()
+	each := order{Request: wire.Request{Large: large}}
+	if !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
+		each.handOn = func() { handedOn = offer(p.lane.sized, w) }
+	}
+	o, err = p.runOn(ctx, w, c, in, each, inTurn)
 	if o.result.Status == model.Skipped && !o.retry {
 		o.result.Watch.Raise(model.SkippedWithRoom, 1)
 	}
 	return o, err
 }
 
-// roomForOne returns the GPU memory that the other workers leave for one.
-func (p *pool) roomForOne() int64 {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return max(p.hello.Room().Memory-int64(p.size*p.growth.pools-1)*contextBytes, 1)
-}
-
-// inLane waits for the lane, and lends its worker to use. It says whether more cases are waiting.
-func (p *pool) inLane(ctx context.Context, use func(w *process, more bool) error) error {
-	l := &p.lane
-	l.waiting.Add(1)
-	l.Lock()
-	defer l.Unlock()
-	if l.worker == nil {
-		l.gpu.Lock()
-		l.worker = <-p.idle // Whoever has one gives it back, even if the run is cancelled.
-	}
-	more := l.waiting.Add(-1) > 0
-	defer func() {
-		if !more {
-			p.idle <- l.worker
-			l.worker = nil
-			l.gpu.Unlock()
-		}
-	}()
-	if err := p.revive(ctx, &l.worker); err != nil {
-		return err
-	}
-	return use(l.worker, more)
+// roomForOne returns the GPU memory that the other workers leave for one, if each pool has so many. The caller holds p.mu.
+func (p *pool) roomForOne(size int) int64 {
+	return max(p.hello.Room().Memory-int64(size*p.growth.pools-1)*contextBytes, 1)
 }

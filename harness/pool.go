@@ -26,7 +26,7 @@ type pool struct {
 	limits Limits
 	hello  wire.Hello
 	loaded *loaded
-	lane   lane
+	lane   *lane
 	// idle holds the workers that may be given a request. One that was stopped has to be started again.
 	idle     chan *process
 	starting sync.WaitGroup
@@ -44,8 +44,8 @@ type pool struct {
 	firstPlan time.Duration // the slowest of any worker, or 0 before one has ended
 }
 
-func newPool(ctx context.Context, target Target, limits Limits) *pool {
-	p := &pool{target: target, limits: limits, loaded: new(loaded), idle: make(chan *process, maxWorkers), size: 1}
+func newPool(ctx context.Context, target Target, limits Limits, lane *lane) *pool {
+	p := &pool{target: target, limits: limits, loaded: new(loaded), lane: lane, idle: make(chan *process, maxWorkers), size: 1}
 	p.startNew = func(after time.Duration) (*process, error) {
 		select {
 		case <-time.After(after):
@@ -83,13 +83,13 @@ func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	var largest int64
 	for _, entry := range ahead {
 		if c := entry.Case; p.isLarge(c) {
-			largest = max(largest, cases.GPUBytes(c.Plans()[0]))
+			plan := c.Plans()[0]
+			largest = max(largest, cases.GPUBytes(plan)+guessWorkArea(plan))
 		} else if !g.onHost && !runsAlone(c) && (p.hello.Cold || c.Callback != 0) {
 			compiling++
 		}
 	}
-	spare := p.hello.Room().Memory - 2*largest // Large cases come first, and a work area may double one.
-	p.growTo(min(g.forecast(compiling), int(spare/contextBytes)/pools), 0)
+	p.growTo(g.forecast(compiling), largest, 0)
 }
 
 // start starts another worker, and makes sure that it found what the first did.
@@ -217,13 +217,15 @@ func (p *pool) finished(took, planning time.Duration, warm bool) {
 		return
 	}
 	p.growth.add(took, planning)
-	p.growTo(p.growth.wanted(p.size), contextStall)
+	_, largest := p.lane.largest()
+	p.growTo(p.growth.wanted(p.size), largest, contextStall)
 }
 
-// growTo starts workers in the background, some time apart on a GPU. The caller holds p.mu. The driver makes one
-// context at a time, so workers that start together are all ready as late as the last of them.
-func (p *pool) growTo(size int, apart time.Duration) {
-	for ; p.size < size; p.size++ {
+// growTo starts workers in the background, as long as they leave so many bytes of the GPU for a large case. The caller
+// holds p.mu. On a GPU they start some time apart: the driver makes one context at a time, so workers that start together
+// are all ready as late as the last of them.
+func (p *pool) growTo(size int, leave int64, apart time.Duration) {
+	for ; p.size < size && p.roomForOne(p.size+1) >= leave; p.size++ {
 		after := max(time.Until(p.nextStart), 0)
 		if p.growth.onGPU {
 			p.nextStart = time.Now().Add(after + apart)

@@ -37,7 +37,9 @@ type process struct {
 	late     *tickets
 	printed  child.Tail
 	exchange *os.File
+	inUse    sync.RWMutex  // keeps that file open for the requests in flight
 	space    *ranges.Space // of the exchange file
+	beyond   sync.Mutex    // is held by the one request whose arrays are too large for that space
 	hello    wire.Hello
 	loaded   *loaded // by all the workers of its run
 	stop     func()
@@ -171,7 +173,11 @@ func (p *process) start() (err error) {
 		if p.launch.Stop != nil {
 			p.launch.Stop()
 		}
-		p.exchange.Close()
+		go func() { // An earlier request may still be reading its output.
+			p.inUse.Lock()
+			defer p.inUse.Unlock()
+			p.exchange.Close()
+		}()
 	})
 	return nil
 }

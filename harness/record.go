@@ -116,8 +116,9 @@ func recordWave(ctx context.Context, job Job, queue func() []queued, first int, 
 // If they then prove too many, the error is errCrowded. If the first fails, it calls cancel, so that the
 // others are not waited for.
 func openTargets(ctx context.Context, cancel func(), job Job, first int, crowded bool) (targets []*targetRun, workers int, err error) {
+	laneOpen := make(chan struct{}, 1)
 	add := func(index int) *targetRun {
-		targets = append(targets, &targetRun{pool: newPool(ctx, job.Targets[index], job.Limits), index: index})
+		targets = append(targets, &targetRun{pool: newPool(ctx, job.Targets[index], job.Limits, newLane(laneOpen)), index: index})
 		return targets[len(targets)-1]
 	}
 	leader := add(first)

@@ -18,7 +18,7 @@ const (
 	slowestCopy = 20 << 20
 	// gpuLead is the least factor by which a GPU goes through its own memory faster than that.
 	gpuLead = 50
-	// exchangeBytes is what the requests in flight share of the exchange file. A larger array takes it all, and is not left there.
+	// exchangeBytes is what the requests in flight share of the exchange file. A larger array lies after that, and is not left there.
 	exchangeBytes = 128 << 20
 )
 
@@ -81,11 +81,19 @@ func (p *process) askOnce(ctx context.Context, o order, phase model.Phase) (repl
 
 // run executes a plan. An error that is the result of the case is a [*wire.Fault] with a status.
 func (p *process) run(ctx context.Context, o order, in array.Array) (e execution, err error) {
+	p.inUse.RLock()
+	defer p.inUse.RUnlock()
 	plan := o.Run
 	size := max(len(in.Data), plan.Out.ValueBytes())
-	at, giveBack := p.space.Borrow(size)
-	defer giveBack()
-	o.At = int64(at)
+	if size > exchangeBytes {
+		p.beyond.Lock()
+		defer p.beyond.Unlock()
+		o.At = exchangeBytes
+	} else {
+		at, giveBack := p.space.Borrow(size)
+		defer giveBack()
+		o.At = int64(at)
+	}
 	if _, err := p.exchange.WriteAt(in.Data, o.At); err != nil {
 		return e, p.exchangeError(err)
 	}
@@ -122,7 +130,7 @@ func (p *process) run(ctx context.Context, o order, in array.Array) (e execution
 	e.seen = *last.Observation
 	err = bulk.Read(io.NewSectionReader(p.exchange, o.At, int64(len(e.output.Data))), e.output.Data)
 	if err == nil && size > exchangeBytes {
-		err = p.exchange.Truncate(0)
+		err = p.exchange.Truncate(exchangeBytes)
 	}
 	return e, p.exchangeError(err)
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"runtime/debug"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -33,9 +33,7 @@ type schedule struct {
 func newSchedule(job Job, queue []queued, targets []*targetRun) *schedule {
 	s := &schedule{job: job, queue: queue, targets: targets, hostMemory: memory.Free(), turns: turns{open: map[*sharedTurn]bool{}}}
 	s.budget = min(job.Limits.Memory, max(s.hostMemory.Bytes/2, 1))
-	gpu := new(sync.Mutex)
 	for _, t := range targets {
-		t.lane.gpu = gpu
 		if onGPU := t.hello.Room().Memory; onGPU > 0 {
 			s.budget = min(s.budget, onGPU) // A case that is not large takes under half as much there as it does here.
 		}
@@ -88,6 +86,9 @@ func (s *schedule) runCases(ctx context.Context, limit int, alone bool) error {
 		}
 		tasks.Go(func() error {
 			defer s.memory.Release(weight)
+			if g.weight > s.budget { // It must not come on top of the garbage of earlier cases.
+				debug.FreeOSMemory()
+			}
 			return s.runGroup(ctx, g, together)
 		})
 	}

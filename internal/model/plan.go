@@ -42,6 +42,14 @@ func (p Plan) BufferBytes() int {
 	return in + out
 }
 
+// ExecutionBytes returns the GPU memory that one execution takes, without its guards and its work area.
+func (p Plan) ExecutionBytes() int {
+	if p.StaysOnGPU() {
+		return p.BufferBytes() + p.In.ValueBytes() + p.Out.ValueBytes()
+	}
+	return p.BufferBytes()
+}
+
 // copiedGaps is the size of the gaps up to which copying them costs less than loading the kernels that watch them.
 const copiedGaps = 256 << 20
 

@@ -1,6 +1,9 @@
 package worker
 
-import "github.com/fftdrift/fftdrift/internal/sys/foreign"
+import (
+	"github.com/fftdrift/fftdrift/internal/sys/foreign"
+	"github.com/fftdrift/fftdrift/internal/worker/wire"
+)
 
 // keptBytes is the size up to which the arena is kept for the next plan.
 const keptBytes = 66 << 20 // Two executions fit, each with two arrays of 16 MiB and their guards.
@@ -13,6 +16,8 @@ type arena struct {
 	managed bool
 	// brief marks an arena that serves one case, and so takes no more than it needs.
 	brief bool
+	// ample is what it takes if it has to grow, so that it need not grow again for the plans that follow.
+	ample int
 }
 
 func (a *arena) reserve(size int, managed bool) (Pointer, error) {
@@ -24,7 +29,7 @@ func (a *arena) reserve(size int, managed bool) (Pointer, error) {
 	if managed {
 		allocate = a.device.(GPU).AllocateManaged
 	} else if !a.brief {
-		size = max(size, keptBytes/2)
+		size = max(size, keptBytes/2, a.ample)
 	}
 	base, err := allocate(size)
 	if err == nil {
@@ -40,18 +45,24 @@ func (a *arena) free() {
 	}
 }
 
-// makeRoom frees a large arena if the GPU would otherwise lack room for a work area.
-func (a *arena) makeRoom(workspace int64) {
-	if gpu, ok := a.device.(GPU); ok && a.size > keptBytes {
-		if free, _ := gpu.FreeBytes(); free < workspace+kernelBytes { // The plan meets any error again.
-			a.free()
-		}
+// makeRoom fits a large arena into what the rest of a plan's memory leaves of the GPU.
+func (a *arena) makeRoom(l wire.Large) {
+	const guards = 1 << 20                // This is more than they and the kernels' tallies take.
+	free, _ := a.device.(GPU).FreeBytes() // The plan meets any error again.
+	room := int(free-l.Workspace-l.Beside) + a.size - kernelBytes
+	if a.size > room {
+		a.trim()
+	}
+	a.ample = int(l.Largest) + guards
+	if a.ample > room {
+		a.ample = 0
 	}
 }
 
-// trim frees an arena that is too large to keep, unless it is wanted again.
-func (a *arena) trim(wanted bool) {
-	if a.size > keptBytes && !wanted {
+// trim frees an arena that is too large to keep.
+func (a *arena) trim() {
+	a.ample = 0
+	if a.size > keptBytes {
 		a.free()
 	}
 }

@@ -57,7 +57,7 @@ func (s *server) size(plan model.Plan) (*wire.Planned, error) {
 	return planned, s.blameShortage(plan, 0, err)
 }
 
-// run answers a Run. If that has a ticket, the last reply follows once the host has looked at the executions.
+// run answers a Run. If that has a ticket, the last reply may follow once the host has looked at the executions.
 func (s *server) run(t *task) (wire.Reply, error) {
 	seen, err := s.execute(t)
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *server) run(t *task) (wire.Reply, error) {
 		}
 		return wire.Reply{Observation: &seen.Observation}, nil
 	}
-	if t.Ticket == 0 {
+	if t.Ticket == 0 || t.Run.StaysOnGPU() { // Little is left to do for a large case, and a crash of the next would lose it.
 		return finish()
 	}
 	s.finishing.Go(func() {
@@ -86,8 +86,11 @@ func (s *server) run(t *task) (wire.Reply, error) {
 // execute does all the part of a Run that needs the library or the device.
 func (s *server) execute(t *task) (_ *watched, err error) {
 	plan := *t.Run
-	s.arena.makeRoom(t.Large.Workspace)
-	defer s.arena.trim(t.Large.More)
+	if t.Large.Largest > 0 {
+		s.arena.makeRoom(t.Large)
+	} else {
+		defer s.arena.trim()
+	}
 	planned, err := s.makePlan(plan)
 	defer func() {
 		if err != nil {

@@ -132,6 +132,9 @@ func (s *server) answer(request *task) (reply wire.Reply, err error) {
 	case request.Time != nil:
 		reply.Timing, err = s.time(*request.Time)
 		return reply, err
+	case request.Release:
+		s.arena.trim()
+		return reply, nil
 	case request.Open != nil:
 		if err := s.open(*request.Open); err != nil {
 			return reply, err

@@ -27,7 +27,7 @@ func (s *server) time(plan model.Plan) (*wire.Timing, error) {
 	if !ok {
 		return nil, wire.Faultf(model.Skipped, "%s cannot be timed with CUDA events", s.hello.Environment.Library.Backend.Title())
 	}
-	defer a.trim(false)
+	defer a.trim()
 	start := time.Now()
 	t, err := s.library.Plan(plan)
 	if err != nil {

@@ -25,6 +25,8 @@ type Request struct {
 	Ticket int `json:"ticket,omitempty"`
 	// Large goes with a Run whose plan stays on the GPU.
 	Large Large `json:"large,omitzero"`
+	// Release frees the memory that large plans have kept.
+	Release bool `json:"release,omitempty"`
 	// Size asks how much work area a plan needs, without allocating it.
 	Size *model.Plan `json:"size,omitempty"`
 	// Time measures how long a plan takes to execute.
@@ -35,10 +37,13 @@ type Request struct {
 
 // Large lets a worker use one allocation for several large plans, since making it takes longer than most of them.
 type Large struct {
-	// Workspace is what the plan will allocate. If there is no room for it, the worker first frees what it has kept.
+	// Workspace is what the plan will allocate, and Beside what its options will. If there is no room for
+	// them, the worker first frees what it has kept.
 	Workspace int64 `json:"workspace"`
-	// More says that another large plan follows.
-	More bool `json:"more"`
+	Beside    int64 `json:"beside"`
+	// Largest is the most that the buffers of this plan, or of one that follows, need. The worker allocates that much
+	// if there is room, and keeps it until a Release.
+	Largest int64 `json:"largest"`
 }
 
 // Open tells a worker what to load.

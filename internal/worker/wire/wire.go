@@ -15,7 +15,7 @@ import (
 
 const (
 	magic   = "fftdrift-wire/"
-	version = "4"
+	version = "5"
 )
 
 // Message is what crosses the wire.
