@@ -49,7 +49,7 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 		}
 		large.Workspace = reply.Planned.Workspace * int64(1+plan.Threads+plan.Alive)
 		p.lane.expect(&plan, large.Workspace)
-		p.finished(reply.Planned.Time, reply.Planned.Busy, warm)
+		p.finished(reply.Planned.Time, 0, warm) // The lane sets the pace, so compiling calls for no workers of its own.
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		return checkRoom(bytes+large.Workspace, p.roomForOne(p.size))

@@ -79,17 +79,22 @@ func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	g := &p.growth
 	g.ahead, g.pools, g.onGPU = len(ahead), pools, p.hello.Devices > 0
 	g.most, g.onHost = workers/pools, onHost(p.hello)
-	var compiling int
+	var compiling, large int
 	var largest int64
 	for _, entry := range ahead {
 		if c := entry.Case; p.isLarge(c) {
 			plan := c.Plans()[0]
 			largest = max(largest, cases.GPUBytes(plan)+guessWorkArea(plan))
+			large++
 		} else if !g.onHost && !runsAlone(c) && (p.hello.Cold || c.Callback != 0) {
 			compiling++
 		}
 	}
-	p.growTo(g.forecast(compiling), largest, 0)
+	size := g.forecast(compiling)
+	if p.hello.Cold { // Large cases run one at a time, so a few workers compile as fast as they go.
+		size = max(size, min(g.forecast(large), busyGPU/pools))
+	}
+	p.growTo(size, largest, 0)
 }
 
 // start starts another worker, and makes sure that it found what the first did.

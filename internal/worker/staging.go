@@ -68,10 +68,6 @@ func (s *staging) stage(t *task, exchange *os.File, device Device) {
 		for _, b := range t.toPin { // Pages that the driver had to fault in would hold up every worker on the GPU.
 			b.mapped.Do(func() { bulk.Populate(b.data) })
 		}
-		if resident && images > keptBytes {
-			bulk.Populate(t.image.sized(images))
-			bulk.Populate(t.output.sized(images))
-		}
 		input := t.input.sized(plan.In.ValueBytes())
 		if err := bulk.Read(io.NewSectionReader(exchange, t.At, int64(len(input))), input); err != nil {
 			return nil, fmt.Errorf("reading the scratch file: %w", err)

@@ -114,17 +114,11 @@ DEVICE void walk(const struct job *j, enum operation operation, struct tally *t,
         }
         for (; member < j->batch; member += AHEAD * tile, at += AHEAD * tile_step) {
             pair got[AHEAD];
-            int any = 0;
 #pragma unroll
             for (int k = 0; k < AHEAD; k++) got[k] = member + k * tile < j->batch ? load(at + k * tile_step, size) : want;
 #pragma unroll
-            for (int k = 0; k < AHEAD; k++) any |= differ(got[k], want);
-            // Few elements differ, so they are loaded again. Unrolled, this loop would take the driver most of its time to compile.
-#pragma unroll 1
-            for (int k = 0; any && k < AHEAD && member + k * tile < j->batch; k++) {
-                pair again = load(at + k * tile_step, size);
-                if (differ(again, want)) note(j, t, at + k * tile_step, again, want, poison, size);
-            }
+            for (int k = 0; k < AHEAD; k++)
+                if (differ(got[k], want)) note(j, t, at + k * tile_step, got[k], want, poison, size);
         }
     }
 }
