@@ -198,14 +198,17 @@ func TestWorkersThatStartAtOnceLeaveRoomForALargeCase(t *testing.T) {
 	}
 }
 
-func TestAFaultInALargeCaseCostsNoneOfThoseBesideIt(t *testing.T) {
-	t.Parallel()
-	var names []string
+func manyLarge() (names []string) {
 	for n := 2; n < 30; n++ {
 		names = append(names, fmt.Sprintf("c2c-f32-%d-noise+batch=9+period=3", n))
 	}
+	return names
+}
+
+func TestAFaultInALargeCaseCostsNoneOfThoseBesideIt(t *testing.T) {
+	t.Parallel()
 	for workers := 1; workers <= 2; workers++ {
-		j := job(t, newLibrary(t, "crash=7", "illegal=8", "last-member=20"), names...)
+		j := job(t, newLibrary(t, "crash=7", "illegal=8", "last-member=20"), manyLarge()...)
 		j.Limits.Workers = workers
 		for _, r := range record(t, j).Results {
 			faulty := slices.Contains([]int{7, 8, 20}, r.Case.Dims[0])
@@ -223,5 +226,14 @@ func TestACrashDoesNotHideWhatTheLargeCaseBeforeItDid(t *testing.T) {
 	for range 10 {
 		l := newLibrary(t, "crash=11", "crash=12", "underrun-first=13", "crash=14", "crash=15").with("STANDIN_MARK=" + filepath.Join(t.TempDir(), "mark"))
 		assert.EqualValues(t, 4, record(t, job(t, l, names...)).Results[2].Watch[model.GuardBytes])
+	}
+}
+
+func TestWorkersThatStartLaterLeaveRoomForLargeCases(t *testing.T) {
+	t.Parallel()
+	j := job(t, newLibrary(t, "plan-slow").with("STANDIN_FREE=1280"), manyLarge()...) // A third worker would take it all.
+	j.Limits.Workers = 3
+	for _, r := range record(t, j).Results {
+		assert.Equal(t, model.Ran, r.Status, r.Detail)
 	}
 }
