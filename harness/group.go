@@ -76,6 +76,9 @@ func (s *schedule) runMembers(ctx context.Context, t *targetRun, members []membe
 		if err != nil {
 			return err
 		}
+		if o.result.Status == model.Skipped && (o.crowded || o.retry) && s.postpone(t, m) {
+			return nil
+		}
 		return s.settle(ctx, t, m, o)
 	}
 	outcomes := make([]*outcome, len(members))

@@ -1,10 +1,11 @@
 package harness
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 
-	"github.com/fftdrift/fftdrift/cases"
 	"github.com/fftdrift/fftdrift/internal/model"
 	"github.com/fftdrift/fftdrift/internal/worker/wire"
 )
@@ -18,33 +19,33 @@ type lane struct {
 	sized, unsized chan *process
 
 	mu    sync.Mutex
-	ahead map[*model.Plan]int64 // the plans on their way through, each with the size of its work area
+	ahead map[*model.Plan]bool // the plans on their way through
 }
 
 func newLane(open chan struct{}) *lane {
-	return &lane{open: open, sized: make(chan *process), unsized: make(chan *process), ahead: map[*model.Plan]int64{}}
+	return &lane{open: open, sized: make(chan *process), unsized: make(chan *process), ahead: map[*model.Plan]bool{}}
 }
 
-func (l *lane) expect(plan *model.Plan, workArea int64) {
+// expect counts a plan as on its way, until done is called.
+func (l *lane) expect(plan *model.Plan) (done func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.ahead[plan] = workArea
-}
-
-func (l *lane) forget(plan *model.Plan) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.ahead, plan)
-}
-
-// largest returns the most GPU memory that a plan on its way needs for an execution, and the most that one needs in all.
-func (l *lane) largest() (execution, whole int64) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for plan, workArea := range l.ahead {
-		execution, whole = max(execution, int64(plan.ExecutionBytes())), max(whole, cases.GPUBytes(*plan)+workArea)
+	l.ahead[plan] = true
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.ahead, plan)
 	}
-	return execution, whole
+}
+
+// largest returns the most GPU memory that a plan on its way needs for an execution.
+func (l *lane) largest() (bytes int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for plan := range l.ahead {
+		bytes = max(bytes, int64(plan.ExecutionBytes()))
+	}
+	return bytes
 }
 
 // offer sends a value if that takes no waiting, and reports whether it did.
@@ -75,7 +76,7 @@ func (p *pool) enterLane(ctx context.Context, size func(w *process) error) (w *p
 	case err == nil && (inLane || offer(p.lane.open, struct{}{})):
 		return w, nil
 	case inLane:
-		p.leaveLane(ctx, w)
+		err = cmp.Or(p.leaveLane(ctx, w), err)
 	default:
 		p.idle <- w
 	}
@@ -90,16 +91,20 @@ func (p *pool) enterLane(ctx context.Context, size func(w *process) error) (w *p
 	return w, nil
 }
 
-// leaveLane hands the lane's worker to the next case. If there is none, the worker frees what it has kept.
-func (p *pool) leaveLane(ctx context.Context, w *process) {
+// leaveLane hands the lane's worker to the next case. If there is none, the worker frees what it has kept. A crash
+// or a hang in that is the fault of the case that leaves.
+func (p *pool) leaveLane(ctx context.Context, w *process) error {
 	if offer(p.lane.sized, w) || offer(p.lane.unsized, w) {
-		return
+		return nil
 	}
-	// If it fails, the worker is stopped, which frees the memory too.
-	_, _ = w.askOnce(ctx, order{Request: wire.Request{Release: true}, executeLimit: p.limits.Execute}, 0)
+	_, err := w.askOnce(ctx, order{Request: wire.Request{Release: true}, executeLimit: p.limits.Execute}, model.Executing)
 	if w.stopped.Load() {
 		w.stop() // It returns once the GPU is free of that worker.
 	}
 	p.idle <- w
 	<-p.lane.open
+	if fault, ok := errors.AsType[*wire.Fault](err); ok {
+		return fault
+	}
+	return nil // The worker was lost to an earlier case, or the run has ended.
 }

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/fftdrift/fftdrift/array"
 	"github.com/fftdrift/fftdrift/cases"
@@ -28,16 +29,12 @@ func checkRoom(need, have int64) error {
 	return nil
 }
 
-// guessWorkArea stands for the size of a large plan's work area, until a worker has told it.
-func guessWorkArea(plan model.Plan) int64 { return cases.GPUBytes(plan) }
-
 // executeLarge takes a case through the lane, if the GPU has room for its work area.
 func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, inTurn turn) (o outcome, err error) {
 	plan := c.Plans()[0]
 	bytes := cases.GPUBytes(plan)
 	large := wire.Large{Beside: bytes - int64(plan.ExecutionBytes())}
-	p.lane.expect(&plan, guessWorkArea(plan))
-	defer p.lane.forget(&plan)
+	defer p.lane.expect(&plan)()
 	w, err := p.enterLane(ctx, func(w *process) (err error) {
 		var reply wire.Reply
 		warm := w.plans > 0
@@ -47,39 +44,59 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 		if err != nil {
 			return err
 		}
-		large.Workspace = reply.Planned.Workspace * int64(1+plan.Threads+plan.Alive)
-		p.lane.expect(&plan, large.Workspace)
 		p.finished(reply.Planned.Time, 0, warm) // The lane sets the pace, so compiling calls for no workers of its own.
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		return checkRoom(bytes+large.Workspace, p.roomForOne(p.size))
+		large.Workspace = reply.Planned.Workspace * int64(1+plan.Threads+plan.Alive)
+		err = checkRoom(bytes+large.Workspace, p.roomFor(w))
+		o.crowded = err != nil && bytes+large.Workspace <= p.hello.Environment.GPU.Memory
+		return err
 	})
 	if err != nil {
 		return p.stoppedShort(c, o, err)
 	}
 	var handedOn bool
-	defer func() {
-		if !handedOn {
-			p.leaveLane(ctx, w)
-		}
-	}()
 	w.late.awaitFewer(leastDepth)
-	if err := p.revive(ctx, &w); err != nil {
-		return o, err
+	if err = p.revive(ctx, &w); err == nil {
+		large.Largest = p.lane.largest()
+		each := order{Request: wire.Request{Large: large}}
+		if !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
+			each.handOn = func() { handedOn = offer(p.lane.sized, w) }
+		}
+		o, err = p.runOn(ctx, w, c, in, each, inTurn)
 	}
-	large.Largest, _ = p.lane.largest()
-	each := order{Request: wire.Request{Large: large}}
-	if !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
-		each.handOn = func() { handedOn = offer(p.lane.sized, w) }
+	if !handedOn {
+		if fault := p.leaveLane(ctx, w); fault != nil {
+			return p.stoppedShort(c, o, fault)
+		}
 	}
-	o, err = p.runOn(ctx, w, c, in, each, inTurn)
 	if o.result.Status == model.Skipped && !o.retry {
 		o.result.Watch.Raise(model.SkippedWithRoom, 1)
 	}
 	return o, err
 }
 
-// roomForOne returns the GPU memory that the other workers leave for one, if each pool has so many. The caller holds p.mu.
-func (p *pool) roomForOne(size int) int64 {
-	return max(p.hello.Room().Memory-int64(size*p.growth.pools-1)*contextBytes, 1)
+// roomFor returns the GPU memory that the other workers leave for one.
+func (p *pool) roomFor(w *process) int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.emptied {
+		return w.hello.Room().Memory
+	}
+	return max(p.hello.Room().Memory-int64(p.size*p.growth.pools-1)*contextBytes, 1)
+}
+
+// empty stops all workers, so that the next case has the GPU to itself. No case may be running.
+func (p *pool) empty(ctx context.Context) error {
+	p.starting.Wait()
+	_, err := p.environment(ctx) // It notes what they have loaded.
+	var stopping sync.WaitGroup
+	for range len(p.idle) {
+		w := <-p.idle
+		stopping.Go(w.stop)
+		p.idle <- w
+	}
+	stopping.Wait()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.emptied, p.growth.most = true, 0
+	return err
 }

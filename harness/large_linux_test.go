@@ -188,10 +188,10 @@ func TestARepeatMayRoundToThePoisonsValue(t *testing.T) {
 	assert.Equal(t, judge.Passed, outcomeOf(r))
 }
 
-func TestWorkersThatStartAtOnceLeaveRoomForALargeCase(t *testing.T) {
+func TestOtherWorkersCrowdOutNoLargeCase(t *testing.T) {
 	t.Parallel()
-	names := append(manySeeds("+callback"), "c2c-f32-8-noise+batch=2+odist=34000000") // The last takes 260 MiB.
-	j := job(t, newLibrary(t).with("STANDIN_FREE=1400"), names...)
+	names := append(manySeeds("+callback"), manyLarge()[:4]...)
+	j := job(t, newLibrary(t).with("STANDIN_FREE=1280"), names...) // Two other workers would take it all.
 	j.Limits.Workers = 3
 	for _, r := range record(t, j).Results {
 		assert.Equal(t, model.Ran, r.Status, r.Detail)
@@ -229,11 +229,18 @@ func TestACrashDoesNotHideWhatTheLargeCaseBeforeItDid(t *testing.T) {
 	}
 }
 
-func TestWorkersThatStartLaterLeaveRoomForLargeCases(t *testing.T) {
+func TestACrashInFreeingALargeCasesMemoryShows(t *testing.T) {
 	t.Parallel()
-	j := job(t, newLibrary(t, "plan-slow").with("STANDIN_FREE=1280"), manyLarge()...) // A third worker would take it all.
-	j.Limits.Workers = 3
+	j := job(t, newLibrary(t).with("STANDIN_FREE_CRASH=1"), "c2c-f32-8-noise+batch=2+odist=34000000")
+	assert.Equal(t, judge.Regression, outcomeOf(record(t, j).Results[0]))
+}
+
+func TestAnAllocationForALaterCaseSkipsNoOther(t *testing.T) {
+	t.Parallel()
+	j := job(t, newLibrary(t).with("STANDIN_MEMORY=400000000"), append(manyLarge()[:4], "c2c-f32-8-noise+batch=2+odist=100000000")...)
+	var statuses []model.Status
 	for _, r := range record(t, j).Results {
-		assert.Equal(t, model.Ran, r.Status, r.Detail)
+		statuses = append(statuses, r.Status)
 	}
+	assert.Equal(t, []model.Status{model.Ran, model.Ran, model.Ran, model.Ran, model.Skipped}, statuses)
 }

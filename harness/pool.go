@@ -40,6 +40,7 @@ type pool struct {
 	mu        sync.Mutex
 	size      int
 	growth    growth
+	emptied   bool          // its workers were stopped, and only those that a case needs start again
 	nextStart time.Time     // the earliest for another worker
 	firstPlan time.Duration // the slowest of any worker, or 0 before one has ended
 }
@@ -80,11 +81,8 @@ func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	g.ahead, g.pools, g.onGPU = len(ahead), pools, p.hello.Devices > 0
 	g.most, g.onHost = workers/pools, onHost(p.hello)
 	var compiling, large int
-	var largest int64
 	for _, entry := range ahead {
 		if c := entry.Case; p.isLarge(c) {
-			plan := c.Plans()[0]
-			largest = max(largest, cases.GPUBytes(plan)+guessWorkArea(plan))
 			large++
 		} else if !g.onHost && !runsAlone(c) && (p.hello.Cold || c.Callback != 0) {
 			compiling++
@@ -94,7 +92,7 @@ func (p *pool) expect(ahead []cases.Entry, workers, pools int) {
 	if p.hello.Cold { // Large cases run one at a time, so a few workers compile as fast as they go.
 		size = max(size, min(g.forecast(large), busyGPU/pools))
 	}
-	p.growTo(size, largest, 0)
+	p.growTo(size, 0)
 }
 
 // start starts another worker, and makes sure that it found what the first did.
@@ -124,6 +122,7 @@ type outcome struct {
 	result  baselines.Result
 	outputs []array.Array
 	retry   bool // it may have lacked memory or time that other cases were using
+	crowded bool // it was not tried, for lack of memory that other workers may hold
 	alone   bool // no other case ran meanwhile
 	reused  bool // its plan had served other cases
 }
@@ -222,15 +221,13 @@ func (p *pool) finished(took, planning time.Duration, warm bool) {
 		return
 	}
 	p.growth.add(took, planning)
-	_, largest := p.lane.largest()
-	p.growTo(p.growth.wanted(p.size), largest, contextStall)
+	p.growTo(p.growth.wanted(p.size), contextStall)
 }
 
-// growTo starts workers in the background, as long as they leave so many bytes of the GPU for a large case. The caller
-// holds p.mu. On a GPU they start some time apart: the driver makes one context at a time, so workers that start together
-// are all ready as late as the last of them.
-func (p *pool) growTo(size int, leave int64, apart time.Duration) {
-	for ; p.size < size && p.roomForOne(p.size+1) >= leave; p.size++ {
+// growTo starts workers in the background, some time apart on a GPU. The caller holds p.mu. The driver makes one
+// context at a time, so workers that start together are all ready as late as the last of them.
+func (p *pool) growTo(size int, apart time.Duration) {
+	for ; p.size < size; p.size++ {
 		after := max(time.Until(p.nextStart), 0)
 		if p.growth.onGPU {
 			p.nextStart = time.Now().Add(after + apart)

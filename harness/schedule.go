@@ -7,6 +7,7 @@ import (
 	"iter"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -28,6 +29,10 @@ type schedule struct {
 	memory     *semaphore.Weighted
 	hostMemory memory.Room
 	turns      turns
+
+	mu sync.Mutex
+	// postponed holds the large cases that lacked GPU memory. Each runs last, with no other worker on the GPU.
+	postponed []*group
 }
 
 func newSchedule(job Job, queue []queued, targets []*targetRun) *schedule {
@@ -52,13 +57,36 @@ func (s *schedule) run(ctx context.Context, workers int) error {
 	if err := s.runCases(ctx, 8*workers, false); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(s.job.Cases, func(e cases.Entry) bool { return runsAlone(e.Case) }) {
-		return nil
+	if slices.ContainsFunc(s.job.Cases, func(e cases.Entry) bool { return runsAlone(e.Case) }) {
+		for _, t := range s.targets {
+			t.starting.Wait()
+		}
+		if err := s.runCases(ctx, 1, true); err != nil {
+			return err
+		}
 	}
-	for _, t := range s.targets {
-		t.starting.Wait()
+	for _, g := range s.postponed {
+		for _, t := range s.targets {
+			if err := t.empty(ctx); err != nil {
+				return err
+			}
+		}
+		if err := s.runGroup(ctx, g, 1); err != nil {
+			return err
+		}
 	}
-	return s.runCases(ctx, 1, true)
+	return nil
+}
+
+// postpone leaves a case for last, and reports whether it could.
+func (s *schedule) postpone(t *targetRun, m member) bool {
+	if t.emptied {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.postponed = append(s.postponed, &group{cases: []queued{{Entry: s.job.Cases[m.index], index: m.index}}, targets: []*targetRun{t}})
+	return true
 }
 
 // runCases runs either the cases that run alone or the others, up to limit groups of them at once.

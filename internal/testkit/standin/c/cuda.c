@@ -2,9 +2,12 @@
 // STANDIN_INIT (cuInit's status), STANDIN_CUDA (such as 12040), STANDIN_GPUS, STANDIN_MODEL,
 // STANDIN_ARCH (such as 90), STANDIN_MEMORY (bytes that one allocation may take), STANDIN_MODE,
 // STANDIN_CONTEXT (the status of making a context), STANDIN_FREE (MiB of free memory), STANDIN_INTEGRATED, STANDIN_NO_JIT,
-// STANDIN_NEIGHBOUR (another program takes a page of GPU memory once in that many microseconds).
+// STANDIN_NEIGHBOUR (another program takes a page of GPU memory once in that many microseconds),
+// STANDIN_FREE_CRASH (freeing over 100 MiB crashes).
 // CUDA_VISIBLE_DEVICES may hold the UUID of one GPU. With MIG in the model, all are instances of one GPU.
 #include <dlfcn.h>
+#include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +151,7 @@ int cuMemAllocManaged(void **pointer, size_t bytes, unsigned flags) {
 
 int cuMemFree_v2(void *pointer) {
     if (pointer == standin_managed) standin_managed_bytes = 0;
+    if (getenv("STANDIN_FREE_CRASH") && malloc_usable_size(pointer) > 100 << 20) raise(SIGSEGV);
     free(pointer);
     return 0;
 }
