@@ -69,7 +69,8 @@ func (p *pool) enterLane(ctx context.Context, size func(w *process) error) (w *p
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	if err = p.revive(ctx, &w); err == nil {
+	err = p.revive(ctx, &w)
+	if err == nil {
 		err = size(w)
 	}
 	switch {

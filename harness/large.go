@@ -55,7 +55,8 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 	}
 	var handedOn bool
 	w.late.awaitFewer(leastDepth)
-	if err = p.revive(ctx, &w); err == nil {
+	err = p.revive(ctx, &w)
+	if err == nil {
 		large.Largest = p.lane.largest()
 		each := order{Request: wire.Request{Large: large}}
 		if !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
