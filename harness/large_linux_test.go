@@ -196,6 +196,10 @@ func TestOtherWorkersCrowdOutNoLargeCase(t *testing.T) {
 	for _, r := range record(t, j).Results {
 		assert.Equal(t, model.Ran, r.Status, r.Detail)
 	}
+
+	// A hunt takes a case that is left for last as one that hangs.
+	j.InOrder = true
+	assert.Equal(t, model.Skipped, record(t, j).Results[len(names)-1].Status)
 }
 
 func manyLarge() (names []string) {

@@ -21,7 +21,7 @@ type Job struct {
 	Cases   []cases.Entry
 	Files   cases.Files // for cases whose input is a user's file
 	Limits  Limits
-	// InOrder starts the cases in the order given, and not in a shuffle.
+	// InOrder starts the cases in the order given: it neither shuffles them, nor leaves for last one that lacks memory.
 	InOrder bool
 	// Cache, if set, is a folder in which to remember the measurements of outputs.
 	Cache string
