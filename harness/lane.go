@@ -98,7 +98,7 @@ func (p *pool) leaveLane(ctx context.Context, w *process) error {
 	if offer(p.lane.sized, w) || offer(p.lane.unsized, w) {
 		return nil
 	}
-	_, err := w.askOnce(ctx, order{Request: wire.Request{Release: true}, executeLimit: p.limits.Execute}, model.Executing)
+	_, err := w.askOnce(ctx, order{Request: wire.Request{Release: true}, executeLimit: p.limits.Execute}, model.Freeing)
 	if w.stopped.Load() {
 		w.stop() // It returns once the GPU is free of that worker.
 	}

@@ -85,19 +85,20 @@ func (p *pool) roomFor(w *process) int64 {
 	return max(p.hello.Room().Memory-int64(p.size*p.growth.pools-1)*contextBytes, 1)
 }
 
-// empty stops all workers, so that the next case has the GPU to itself. No case may be running.
+// empty stops all workers and lets only one start again, so that the next case has the GPU to itself. No case may be running.
 func (p *pool) empty(ctx context.Context) error {
 	p.starting.Wait()
 	_, err := p.environment(ctx) // It notes what they have loaded.
 	var stopping sync.WaitGroup
+	var last *process
 	for range len(p.idle) {
-		w := <-p.idle
-		stopping.Go(w.stop)
-		p.idle <- w
+		last = <-p.idle
+		stopping.Go(last.stop)
 	}
 	stopping.Wait()
+	p.idle <- last
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.emptied, p.growth.most = true, 0
+	p.emptied, p.size, p.growth.most = true, 1, 1
 	return err
 }

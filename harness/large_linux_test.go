@@ -197,8 +197,7 @@ func TestOtherWorkersCrowdOutNoLargeCase(t *testing.T) {
 		assert.Equal(t, model.Ran, r.Status, r.Detail)
 	}
 
-	// A hunt takes a case that is left for last as one that hangs.
-	j.InOrder = true
+	j.InOrder, j.NoPostponing = true, true
 	assert.Equal(t, model.Skipped, record(t, j).Results[len(names)-1].Status)
 }
 
@@ -235,8 +234,11 @@ func TestACrashDoesNotHideWhatTheLargeCaseBeforeItDid(t *testing.T) {
 
 func TestACrashInFreeingALargeCasesMemoryShows(t *testing.T) {
 	t.Parallel()
-	j := job(t, newLibrary(t).with("STANDIN_FREE_CRASH=1"), "c2c-f32-8-noise+batch=2+odist=34000000")
-	assert.Equal(t, judge.Regression, outcomeOf(record(t, j).Results[0]))
+	const name = "c2c-f32-8-noise+batch=2+odist=34000000"
+	freeing := record(t, job(t, newLibrary(t).with("STANDIN_FREE_CRASH=1"), name)).Results[0]
+	assert.Equal(t, judge.Regression, outcomeOf(freeing))
+	executing := record(t, job(t, newLibrary(t, "crash"), name)).Results[0]
+	assert.True(t, judge.One(&executing, &freeing).Fails, "a known crash of the case does not excuse it")
 }
 
 func TestAnAllocationForALaterCaseSkipsNoOther(t *testing.T) {

@@ -40,7 +40,7 @@ type pool struct {
 	mu        sync.Mutex
 	size      int
 	growth    growth
-	emptied   bool          // its workers were stopped, and only those that a case needs start again
+	emptied   bool          // it has one worker left, and no other pool runs one
 	nextStart time.Time     // the earliest for another worker
 	firstPlan time.Duration // the slowest of any worker, or 0 before one has ended
 }

@@ -21,8 +21,10 @@ type Job struct {
 	Cases   []cases.Entry
 	Files   cases.Files // for cases whose input is a user's file
 	Limits  Limits
-	// InOrder starts the cases in the order given: it neither shuffles them, nor leaves for last one that lacks memory.
+	// InOrder starts the cases in the order given, and not in a shuffle.
 	InOrder bool
+	// NoPostponing skips at once a large case that lacks memory, and does not try it last.
+	NoPostponing bool
 	// Cache, if set, is a folder in which to remember the measurements of outputs.
 	Cache string
 	// Started, if set, is called once for each target before its first case. It may return

@@ -80,7 +80,7 @@ func (s *schedule) run(ctx context.Context, workers int) error {
 
 // postpone leaves a case for last, and reports whether it could.
 func (s *schedule) postpone(t *targetRun, m member) bool {
-	if t.emptied || s.job.InOrder {
+	if t.emptied || s.job.NoPostponing {
 		return false
 	}
 	s.mu.Lock()

@@ -1,6 +1,7 @@
 package defects
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fftdrift/fftdrift/internal/enum"
@@ -78,10 +79,15 @@ type lengthRule struct {
 	FactorAbove int   `toml:"factor_above"`
 	FactorsUpTo int   `toml:"factors_up_to"`
 	Lengths     []int `toml:"lengths"`
+	// Bands holds ranges of the length's ratio to the power of two below it.
+	Bands [][2]float64 `toml:"bands"`
 }
 
 func (u lengthRule) admitsSize(n int) bool {
-	return n >= u.Least && (u.Most == 0 || n <= u.Most) && (u.Lengths == nil || slices.Contains(u.Lengths, n))
+	half, _ := math.Frexp(float64(n))
+	holds := func(band [2]float64) bool { return band[0] <= 2*half && 2*half <= band[1] }
+	return (u.Bands == nil || slices.ContainsFunc(u.Bands, holds)) &&
+		n >= u.Least && (u.Most == 0 || n <= u.Most) && (u.Lengths == nil || slices.Contains(u.Lengths, n))
 }
 
 func (u lengthRule) admitsFactors(n int) bool {

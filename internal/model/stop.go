@@ -18,9 +18,10 @@ type Phase uint8
 const (
 	Planning Phase = iota + 1
 	Executing
+	Freeing // the memory that large cases have shared, which falls to the last of them
 )
 
-var phaseWords = enum.Words[Phase]{Planning: "planning", Executing: "executing"}
+var phaseWords = enum.Words[Phase]{Planning: "planning", Executing: "executing", Freeing: "freeing"}
 
 func (p Phase) String() string { return phaseWords.Of(p) }
 

@@ -52,6 +52,7 @@ func (l Runner) try(ctx context.Context, targets []harness.Target, list []cases.
 	var mu sync.Mutex
 	job := harness.Job{
 		Targets: targets, Cases: selection.Entries, Files: l.Files, Limits: l.Limits, InOrder: true,
+		NoPostponing: seen != nil, // Whoever watches the results come in would take a postponed case for one that hangs.
 		Started: func(target int, hello wire.Hello) (map[string]*baselines.Result, error) {
 			b.environments[target] = hello.Environment
 			return nil, nil
