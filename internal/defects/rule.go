@@ -71,7 +71,7 @@ func (u rule) apply(t transform, release releases.Release) (worst Answer, applie
 	}
 	lengths := slices.DeleteFunc(slices.Clone(u.Axes.lengths(t)), func(n int) bool { return !u.admitsFactors(n) })
 	if t.nearby {
-		lengths = around(lengths)
+		lengths, u.Bands = around(lengths), nil // Every band has lengths between those.
 	}
 	for _, n := range lengths {
 		answer, measured := Affected, true
