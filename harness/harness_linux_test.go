@@ -338,8 +338,7 @@ func TestWorkersStartAtOnceForPlansThatAreSureToCompile(t *testing.T) {
 		{"10.9.0", "+callback", "0", 3},
 		{"12.99.0", "+callback", "3", 1}, // The GPU is exclusive.
 	} {
-		l := newRelease(t, each.version)
-		l.env = append(l.env, "CUDA_CACHE_PATH="+t.TempDir(), "STANDIN_MODE="+each.mode)
+		l := newRelease(t, each.version).with("CUDA_CACHE_PATH="+t.TempDir(), "STANDIN_MODE="+each.mode)
 		j := job(t, l, manySeeds(each.options)...)
 		j.Limits.Workers = 3
 		record(t, j)

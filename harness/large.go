@@ -58,11 +58,8 @@ func (p *pool) executeLarge(ctx context.Context, c cases.Case, in array.Array, i
 	err = p.revive(ctx, &w)
 	if err == nil {
 		large.Largest = p.lane.largest()
-		each := order{Request: wire.Request{Large: large}}
-		if !c.Kind.Pipeline() { // A pipeline needs the worker again for its next plan.
-			each.handOn = func() { handedOn = offer(p.lane.sized, w) }
-		}
-		o, err = p.runOn(ctx, w, c, in, each, inTurn)
+		handOn := func() { handedOn = offer(p.lane.sized, w) } // No pipeline is large, so this is the case's only plan.
+		o, err = p.runOn(ctx, w, c, in, order{Request: wire.Request{Large: large}, handOn: handOn}, inTurn)
 	}
 	if !handedOn {
 		if fault := p.leaveLane(ctx, w); fault != nil {

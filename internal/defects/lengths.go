@@ -84,8 +84,9 @@ type lengthRule struct {
 }
 
 func (u lengthRule) admitsSize(n int) bool {
-	half, _ := math.Frexp(float64(n))
-	holds := func(band [2]float64) bool { return band[0] <= 2*half && 2*half <= band[1] }
+	fraction, _ := math.Frexp(float64(n))
+	ratio := 2 * fraction
+	holds := func(band [2]float64) bool { return band[0] <= ratio && ratio <= band[1] }
 	return (u.Bands == nil || slices.ContainsFunc(u.Bands, holds)) &&
 		n >= u.Least && (u.Most == 0 || n <= u.Most) && (u.Lengths == nil || slices.Contains(u.Lengths, n))
 }
